@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, SupportsIndex
 
+from mutators.catalog import load_plugin, plugin_file
 from mutators.errors import BackendError, UsageError
 from mutators.options import Option, OptionValue
 
@@ -118,6 +119,20 @@ class Technique:
             if option.record_default or getattr(self, key) != option.default
         }
 
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        # A class from a plugin file cannot be imported by a fresh worker process.
+        file = plugin_file(type(self))
+        if file is None:
+            return super().__reduce_ex__(protocol)
+        return _from_plugin, (file, self.name), vars(self)
+
     def __repr__(self) -> str:
         settings = ", ".join(f"{key}={value!r}" for key, value in self.options.items())
         return f"{type(self).__name__}({settings})"
+
+
+def _from_plugin(file: str, name: str) -> Technique:
+    from mutators.registry import technique_class
+
+    load_plugin(file)
+    return object.__new__(technique_class(name))

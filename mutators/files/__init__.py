@@ -1,0 +1,1 @@
+"""Reading and writing rows, in every format. Nothing here knows a technique."""
