@@ -29,6 +29,10 @@ class RowError(RefusalkitError):
     """One row failed. The run reports it and goes on."""
 
 
+class NotSentError(RowError):
+    """A dry run counted the call and did not make it."""
+
+
 def locate(source: str, line: int | None) -> str:
     """Name a place in the input. Rows that come from memory have a number and no source."""
     if line is None:

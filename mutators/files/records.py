@@ -29,9 +29,9 @@ def standardise(records: Iterable[tuple[int, Any]], name: str) -> Iterator[Recor
         if not standard.issuperset(value):
             renamed = {key: standard_name(str(key)) for key in value}
             # `ID` beside `id` is another column, and keeps its own name.
-            value = {
-                key if new in value else new: value[key] for key, new in renamed.items()
-            } | {key: value[key] for key in _clashing(renamed)}
+            value = {key if new in value else new: value[key] for key, new in renamed.items()} | {
+                key: value[key] for key in _clashing(renamed)
+            }
             if len(standard) < 1000:
                 standard.update(key for key, new in renamed.items() if key == new)
         yield line, value

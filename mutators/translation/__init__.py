@@ -1,0 +1,1 @@
+"""Translation techniques, and the checks that keep a false translation out."""

@@ -1,0 +1,3 @@
+from mutators.cli import main
+
+raise SystemExit(main())
