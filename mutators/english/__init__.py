@@ -1,0 +1,1 @@
+"""Just enough English grammar to reword a request by rule, with no tagger and no download."""
