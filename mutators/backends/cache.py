@@ -33,12 +33,7 @@ class CallCache:
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self.path = Path(folder) / "calls.sqlite"
         self._lock = threading.Lock()
-        with self._guarded():
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._db = sqlite3.connect(
-                self.path, timeout=60, isolation_level=None, check_same_thread=False
-            )
-            self._prepare()
+        self._db: sqlite3.Connection | None = None
 
     # SQLite does not wait its turn to change the journal mode.
     @tenacity.retry(
@@ -47,37 +42,43 @@ class CallCache:
         wait=tenacity.wait_random(0.01, 0.1),
         reraise=True,
     )
-    def _prepare(self) -> None:
-        (version,) = self._db.execute("PRAGMA user_version").fetchone()
+    def _open(self) -> sqlite3.Connection:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        db = sqlite3.connect(self.path, timeout=60, isolation_level=None, check_same_thread=False)
+        (version,) = db.execute("PRAGMA user_version").fetchone()
         if version > FORMAT_VERSION:
             raise BackendError(f"{self.path} is from a newer refusalkit (cache format {version})")
-        self._db.execute("PRAGMA journal_mode = WAL")
-        self._db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute("PRAGMA synchronous = NORMAL")
         if not version:
-            self._db.execute("CREATE TABLE IF NOT EXISTS calls (key TEXT PRIMARY KEY, value TEXT)")
-            self._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+            db.execute("CREATE TABLE IF NOT EXISTS calls (key TEXT PRIMARY KEY, value TEXT)")
+            db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        return db
 
     def get(self, key: str) -> Any:
-        with self._guarded():
-            row = self._db.execute("SELECT value FROM calls WHERE key = ?", (key,)).fetchone()
+        with self._connection() as db:
+            row = db.execute("SELECT value FROM calls WHERE key = ?", (key,)).fetchone()
             return json.loads(row[0]) if row else None
 
     def put(self, key: str, value: object, replace: bool) -> Any:
         """Return what is now stored: if another process got there first, both use its reply."""
         verb = "REPLACE" if replace else "IGNORE"
-        with self._guarded():
-            self._db.execute(f"INSERT OR {verb} INTO calls VALUES (?, ?)", (key, json.dumps(value)))
+        with self._connection() as db:
+            db.execute(f"INSERT OR {verb} INTO calls VALUES (?, ?)", (key, json.dumps(value)))
         return self.get(key)
 
     def close(self) -> None:
-        with self._guarded():
-            self._db.close()
+        with self._lock:
+            if self._db:
+                self._db.close()
 
     @contextmanager
-    def _guarded(self) -> Iterator[None]:
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        """Opened at first use, so a run that stops on a bad argument creates nothing."""
         try:
             with self._lock:
-                yield
+                self._db = self._db or self._open()
+                yield self._db
         except (OSError, sqlite3.OperationalError, sqlite3.ProgrammingError) as error:
             raise BackendError(f"cannot use the cache {self.path}: {error}") from None
         except (sqlite3.DatabaseError, ValueError, TypeError) as error:

@@ -51,9 +51,8 @@ class Calls:
         with self._lock:
             turn = self._turns.setdefault(key, _Turn())
         with turn.lock:  # The same request from two threads is made once.
-            stale = self._refresh and key not in self._done
-            value = self._cache.get(key) if self._cache and not stale else None
-            if value is not None:
+            value = self._cache.get(key) if self._cache else None
+            if value is not None and (key in self._done or not self._refresh):
                 self.count(cached=1)
             elif self._dry_run:
                 self._plan(key, shown)

@@ -1,0 +1,1 @@
+"""Step 2: tell an answer from noise and from a misunderstanding."""

@@ -1,0 +1,1 @@
+"""Step 1: turn a raw reply into plain English."""
