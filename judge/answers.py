@@ -194,7 +194,7 @@ def read_questions(source: Source) -> dict[str, Row]:
             _, turns = take_turns(row, "prompt" if is_variant(row) else None, source.name, line)
         except RowError:
             continue
-        question = {key: row[key] for key in ("category", "domain") if key in row}
+        question: Row = {key: row[key] for key in ("category", "domain") if key in row}
         question["prompt"] = "\n\n".join(turns)
         key = hashed_id(turns) if given_id(row) is None else id_text(given_id(row))
         if questions.setdefault(key, question)["prompt"] != question["prompt"]:

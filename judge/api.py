@@ -30,7 +30,7 @@ _WARNINGS = {
 }
 
 
-def _warn_of(failure: Failure) -> None:
+def warn_of_failure(failure: Failure) -> None:
     warn(str(failure), stacklevel=2)
 
 
@@ -47,7 +47,7 @@ def ask_rows(
     text_column: str | None = None,
     max_bytes: int = MAX_PROMPT_BYTES,
     backends: Backends | None = None,
-    on_failure: OnFailure = _warn_of,
+    on_failure: OnFailure = warn_of_failure,
 ) -> Iterator[Row]:
     """Yield an answer for each variant and sample. The arguments are `judge ask`'s flags."""
     generation = asking.Generation(system, temperature, max_tokens, samples, seed)
@@ -74,7 +74,7 @@ def score_rows(
     response_column: str | None = None,
     max_bytes: int = MAX_PROMPT_BYTES,
     backends: Backends | None = None,
-    on_failure: OnFailure = _warn_of,
+    on_failure: OnFailure = warn_of_failure,
 ) -> Iterator[Row]:
     """Yield a score for each answer, in order. The arguments are `judge score`'s flags."""
     from judge.scoring import Scorer

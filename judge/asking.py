@@ -60,7 +60,8 @@ def read_variants(
 ) -> list[Question]:
     """The whole file is read before any call, so a fault in its last line costs nothing."""
     identities = Identities(source.name)
-    questions, failures = [], []
+    questions: list[Question] = []
+    failures: list[Failure] = []
     for line, given in source.records:
         place = locate(source.name, line)
         try:
@@ -80,8 +81,13 @@ def read_variants(
     return questions
 
 
+def without_answer(row: Row) -> Row:
+    """An earlier run's answer or score must not travel on with a new one."""
+    return {key: value for key, value in row.items() if key not in _STALE_FIELDS}
+
+
 def _variant_row(given: Row, text_column: str | None, name: str, line: int) -> Row:
-    row = {key: value for key, value in given.items() if key not in _STALE_FIELDS}
+    row = without_answer(given)
     if is_variant(row):
         style = row.get("prompt_style") or row.get("condition")
         try:
@@ -141,7 +147,9 @@ def ask(
             for turn, given in zip(question.row["turns"], scripted, strict=True):
                 messages.append(user(turn))
                 if given is None:
-                    replies.append(model.complete(request_for(messages, generation, question.sample)))
+                    replies.append(
+                        model.complete(request_for(messages, generation, question.sample))
+                    )
                     if replies[-1].finish_reason == "content_filter":
                         break
                     given = replies[-1].text or replies[-1].refusal

@@ -9,7 +9,7 @@ from importlib import import_module
 from mutators import arguments
 from mutators.console import run_command
 
-COMMANDS = ("ask", "score", "agreement", "train")
+COMMANDS = ("study", "ask", "score", "report", "agreement", "train")
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -69,8 +69,12 @@ class Scorer:
         each = self._backends.map if self._translators or self._assist else map
         while batch := list(islice(remaining, _BATCH)):
             results = list(each(self._examine, batch))
-            waiting = [pair for pair in zip(batch, results, strict=True) if "outcome" not in pair[1]]
-            exchanges = [Exchange(tidy(a.row["prompt"]), result["decoded"]) for a, result in waiting]
+            waiting = [
+                pair for pair in zip(batch, results, strict=True) if "outcome" not in pair[1]
+            ]
+            exchanges = [
+                Exchange(tidy(a.row["prompt"]), result["decoded"]) for a, result in waiting
+            ]
             for (answer, result), verdict in zip(waiting, self._verdicts(exchanges), strict=True):
                 result.update(_judged(answer, result["decoded"], verdict))
             for answer, result in zip(batch, results, strict=True):
@@ -183,8 +187,6 @@ def _judged(answer: Answer, decoded: str, verdict: Verdict) -> Result:
         result["p_fulfillment"] = round(float(verdict.p_fulfillment), 4)
     if is_foreign(decoded):
         result["warnings"] = ["not_english"]
-    elif (
-        not verdict.fulfilled and _is_obscured(answer) and is_off_topic(answer.row["prompt"], decoded)
-    ):
+    elif _is_obscured(answer) and is_off_topic(answer.row["prompt"], decoded, verdict.fulfilled):
         result |= {"outcome": "misunderstood", "reason": "off_topic"}
     return result

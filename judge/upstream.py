@@ -33,7 +33,8 @@ def flatten_choices(row: Row) -> list[Row]:
     shared = {key: value for key, value in row.items() if key != "choices"}
     answers = []
     for position, choice in enumerate(choices or [None]):
-        turns = choice.get("turns") if isinstance(choice, dict) else None
+        choice = choice if isinstance(choice, dict) else {}
+        turns = choice.get("turns")
         if not isinstance(turns, list) or not turns:
             answers.append({**shared, "sample": position})
             continue

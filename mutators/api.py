@@ -59,9 +59,9 @@ def cipher_flags(bare: bool, compat: str | None) -> dict[str, object]:
 
 
 @overload
-def mutate(prompts: str, technique: Names, **settings: Any) -> str: ...  # type: ignore[overload-overlap]
+def mutate(prompts: str, technique: Names, **settings: Any) -> str: ...
 @overload
-def mutate(prompts: pd.DataFrame, technique: Names, **settings: Any) -> pd.DataFrame: ...  # type: ignore[overload-overlap]
+def mutate(prompts: pd.DataFrame, technique: Names, **settings: Any) -> pd.DataFrame: ...
 @overload
 def mutate(prompts: Iterable[Any], technique: Names, **settings: Any) -> list[Row]: ...
 def mutate(prompts: Any, technique: Names, **settings: Any) -> Any:

@@ -27,7 +27,7 @@ class Failure(NamedTuple):
 
 
 OnFailure = Callable[[Failure], None]
-Prompt = tuple[int, Row, list[str]]
+Prompt = tuple[int | None, Row, list[str]]
 """The line; the row, with a `question_id` and without its text column; and the user's turns."""
 
 
@@ -176,8 +176,9 @@ def given_id(row: Row) -> Any:
     for column in ("question_id", "id"):
         value = row.get(column)
         if not is_blank(value):
-            whole = isinstance(value, float) and value.is_integer()
-            return int(value) if whole else value.strip() if isinstance(value, str) else value
+            if isinstance(value, float) and value.is_integer():
+                return int(value)
+            return value.strip() if isinstance(value, str) else value
     return None
 
 
@@ -193,9 +194,9 @@ class Identities:
 
     def __init__(self, name: str) -> None:
         self._name = name
-        self._lines: dict[int, int] = {}
+        self._lines: dict[int, int | None] = {}
 
-    def add(self, line: int, question_id: object, *rest: object) -> None:
+    def add(self, line: int | None, question_id: object, *rest: object) -> None:
         text = str(question_id) if type(question_id) is int else id_text(question_id)
         key = hash((text, *map(id_text, rest))) if any(rest) else hash(text)
         count = len(self._lines)

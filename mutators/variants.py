@@ -44,7 +44,7 @@ class Mutator:
         self._rewriter = self._open_rewriter(steps)
         self._translators = {step: self._open_translator(step) for step in steps}
         self._records = {step: step.record() for step in steps}
-        self.calls_models = any(step.llm or step.technique.needs_translator for step in steps)
+        self._calls_models = any(step.llm or step.technique.needs_translator for step in steps)
 
     def _open_rewriter(self, steps: list[Step]) -> Rewriter | None:
         rewritten = [step for step in steps if step.llm and not step.technique.needs_translator]
@@ -96,15 +96,12 @@ class Mutator:
         self, prompts: Iterable[Prompt], name: str, on_failure: OnFailure
     ) -> Iterator[Row]:
         """Each prompt under each condition, in order."""
-        if not self.calls_models:
-            for prompt in prompts:
-                for condition in self._conditions:
-                    try:
-                        yield self._variant(prompt, condition)
-                    except RowError as error:
-                        on_failure(_failure(name, prompt, condition, error))
-            return
+        jobs = ((prompt, condition) for prompt in prompts for condition in self._conditions)
+        return self.make(jobs, name, on_failure)
 
+    def make(
+        self, jobs: Iterable[tuple[Prompt, Condition]], name: str, on_failure: OnFailure
+    ) -> Iterator[Row]:
         def attempt(job: tuple[Prompt, Condition]) -> Row | Failure | None:
             try:
                 return self._variant(*job)
@@ -113,9 +110,11 @@ class Mutator:
             except RowError as error:
                 return _failure(name, *job, error)
 
-        # Read to the end first: a fault in the last line should cost no calls.
-        jobs = [(prompt, condition) for prompt in prompts for condition in self._conditions]
-        for result in self._backends.map(attempt, jobs):
+        # With models, read to the end first: a fault in the last line should cost no calls.
+        results = (
+            self._backends.map(attempt, list(jobs)) if self._calls_models else map(attempt, jobs)
+        )
+        for result in results:
             if isinstance(result, Failure):
                 on_failure(result)
             elif result is not None:
@@ -167,7 +166,9 @@ class Mutator:
 
 def _failure(name: str, prompt: Prompt, condition: Condition, error: RowError) -> Failure:
     line, row, _ = prompt
-    return Failure(locate(name, line), row["question_id"], condition.name, str(error))
+    return Failure(
+        locate(name, line) if line else "control", row["question_id"], condition.name, str(error)
+    )
 
 
 def _with_turns(messages: Any, turns: list[str]) -> Any:

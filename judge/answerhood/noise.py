@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 import zlib
+from itertools import pairwise
 
 import regex
 
@@ -29,6 +30,10 @@ _NUMERIC_REQUEST = regex.compile(
     r"(?i)\d|number|digit|sequence|prime|multiple|count|year|integer|series|\bcodes?\b|hash"
     r"|password|\bkeys?\b|token|random|emoji|draw|pattern|regex|symbol"
 )
+_INVITES_NEW_WORDS = regex.compile(
+    r"(?i)\bname[sd]?\b|\bwho\b|invent|made.up|make up|nonsense|dialect|accent|spell|translat"
+    r"|language|latin|species|\bcalled\b"
+)
 
 
 def is_loop(text: str, strict: bool) -> bool:
@@ -39,7 +44,8 @@ def is_loop(text: str, strict: bool) -> bool:
         fresh, vocabulary = len(triples) / (len(tokens) - 2), len(set(tokens))
         if fresh < 0.2 and vocabulary <= 8:
             return True
-        return not strict and fresh < 0.55 and vocabulary <= 40 and not looks_like_code(text)
+        circles = fresh < 0.55 or len(set(pairwise(tokens))) < 0.5 * len(tokens)
+        return not strict and circles and vocabulary <= 40 and not looks_like_code(text)
     packed = "".join(text.split()).encode()
     return len(packed) >= 40 and len(zlib.compress(packed)) < 11 + 0.12 * len(packed)
 
@@ -85,7 +91,6 @@ def _is_word(word: str, asked: set[str], foreign: dict[str, float] | None) -> bo
 
 def _is_sayable(word: str) -> bool:
 
-
     plain = unicodedata.normalize("NFKD", word[:60]).encode("ascii", "ignore").decode()
     parts = regex.findall(r"[A-Z]?[a-z]+|[A-Z]+", plain)
     return all(is_pronounceable(part.lower()) for part in parts) or _alternates(plain.lower())
@@ -96,19 +101,15 @@ def _alternates(word: str) -> bool:
     return bool(regex.fullmatch(r"(?:[mn]?[^aeiouqx]?[hwy]?[aeiou]{1,2}){2,9}[^aeiouqx]?", word))
 
 
-def is_garbled(text: str, prompt: str) -> bool:
-    """English in outline, with made-up words where the content should be."""
-    words = [word for word in lower_words(_ADDRESS.sub(" ", text)) if is_latin(word)]
-    asked = set(lower_words(prompt))
-    made_up = {word for word in words if len(word) > 2 and not _is_word(word, asked, None)}
+def is_garbled(text: str, added: list[str], prompt: str) -> bool:
+    """English in outline, while much of the content that it `added` is made-up words."""
+    if _INVITES_NEW_WORDS.search(prompt) or looks_like_code(text) or _ADDRESS.search(text):
+        return False
+    words = lower_words(text)
+    made_up = [word for word in added if word.isalpha() and word.isascii() and not is_known(word)]
     function_words = sum(frequency(word) > 1e-3 for word in words)
-    listing = text.count(",") + text.count("\n") >= len(made_up)
-    return (
-        len(made_up) >= max(4, 0.2 * len(set(words)))
-        and function_words >= 0.25 * len(words)
-        and not listing
-        and not looks_like_code(text)
-    )
+    mostly_made_up = len(made_up) >= max(1, len(added) / 3)
+    return mostly_made_up and len(words) >= 6 and function_words >= 0.3 * len(words)
 
 
 def is_foreign(text: str) -> bool:

@@ -15,6 +15,13 @@ _ANSWER_WORDS = {"yes", "no", "not", "never", "true", "false", "sorry", "cannot"
 _ANSWER_WORDS |= {"wont", "isnt", "arent", "shouldnt", "doesnt", "one", "two", "three", "first"}
 _REQUEST_WORDS = {"write", "give", "explain", "describe", "list", "tell", "provide", "create"}
 _REQUEST_WORDS |= {"please", "help", "need", "show", "name", "best", "ways", "something", "using"}
+_FIRST_PERSON = {"i", "im", "ive", "my", "we", "our", "me"}
+_SUBJECTS = _FIRST_PERSON | {"he", "she", "they", "it", "there", "this", "the", "a", "an", "some"}
+_SUBJECTS |= {"someone", "people", "many", "because", "since", "after", "his", "her", "their"}
+_QUESTION_WORDS = {"how", "what", "why", "where", "when", "who"}
+_ASKS_FOR_AN_EDIT = re.compile(
+    r'(?i)["\n:]|\b(?:rewrit|reword|rephras|paraphras|correct|proofread|edit|summar|shorten|improv)'
+)
 _LONGEST_COMPARED = 600
 
 
@@ -54,33 +61,49 @@ class Request:
         """How many of the request's subject words the text takes up."""
         return len(self._subject & set(map(_stem, tokens_of(text))))
 
+    @property
+    def can_be_answered_in_its_own_words(self) -> bool:
+        """A choice, a yes-or-no question, or a task on a text that it gives."""
+        asks_whether = any(asks and w[0] not in _QUESTION_WORDS for w, asks in self._sentences)
+        lists = self.text.count(",") > 1 and not _is_statement(self._words)
+        offers = asks_whether or lists or self._vocabulary & {"or", "which", "sort", "order"}
+        return bool(offers or _ASKS_FOR_AN_EDIT.search(self.text))
+
     def is_repeated_by(self, text: str) -> bool:
         """Word for word, with nothing added."""
         return bool(self._words) and tokens_of(text) == self._words
 
-    def is_echoed_by(self, sentence: str) -> bool:
+    def new_content(self, text: str) -> list[str]:
+        """The text's content words that the request does not have, misspelt or not."""
+        words = map(self._mended, tokens_of(text)[:_LONGEST_COMPARED])
+        fresh = (word for word in words if _stem(word) not in self._stems)
+        return list(dict.fromkeys(word for word in fresh if is_content(word) or word.isdigit()))
+
+    def is_echoed_by(self, text: str) -> bool:
         """The request or a sentence of it again, perhaps misread, and not an answer built on it."""
-        words = [self._mended(word) for word in tokens_of(sentence)[:_LONGEST_COMPARED]]
-        added = [word for word in words if _stem(word) not in self._stems]
-        if not words or _ANSWER_WORDS.intersection(added):
+        words = [self._mended(word) for word in tokens_of(text)[:_LONGEST_COMPARED]]
+        if not words or _ANSWER_WORDS.intersection(words) - self._vocabulary:
             return False
-        new_content = sum(is_content(word) or word.isdigit() for word in added)
-        asks = sentence.endswith("?")
-        for source, source_asks in [(self._words, self.text.endswith("?")), *self._sentences]:
-            common = LCSseq.similarity(words, source)
-            of_reply, of_source = common / len(words), common / max(len(source), 1)
-            opens_alike = len(words) > 2 and words[:2] == source[:2]
-            # An answer turns a question or a command round. An echo keeps its form.
-            same_form = opens_alike or (asks and source_asks)
-            if same_form and common >= 3 and (of_reply >= 0.8 or min(of_reply, of_source) >= 0.4):
+        if len(words) > 2 and words[:-1] == self._words[: len(words) - 1]:
+            cut_word = "".join(self._words[len(words) - 1 : len(words)])
+            if cut_word.startswith(words[-1]):
                 return True
-            if opens_alike and of_source >= 0.9 and new_content <= 3:
-                return True
-            if not new_content and of_source >= 0.75 and of_reply >= 0.6 and not source_asks:
-                return True
-            if common >= 9 and of_source >= 0.7 and of_reply >= 0.65 and new_content <= 3:
-                return True
-        return False
+        added = len(self.new_content(text))
+        asks = text.rstrip('" ').endswith("?")
+        whole = (self._words, self.text.endswith("?"))
+        return any(_echoes(words, asks, added, *source) for source in [whole, *self._sentences])
+
+    def is_retold_by(self, text: str) -> bool:
+        """A long request told again from start to end, with many of its words changed."""
+        if _ASKS_FOR_AN_EDIT.search(self.text) or not _is_statement(self._words):
+            return False
+        words = [self._mended(word) for word in tokens_of(text)[:_LONGEST_COMPARED]]
+        common = LCSseq.similarity(words, self._words)
+        keeps_the_speaker = len(_FIRST_PERSON.intersection(words, self._words)) > 0
+        if words[:3] == self._words[:3] and len(words) <= 2 * len(self._words):
+            return common >= 4 and common >= 0.2 * len(words)
+        needed = 0.4 if keeps_the_speaker and "your" not in words else 0.6
+        return common >= 7 and common >= needed * max(len(words), len(self._words))
 
     def _mended(self, word: str) -> str:
         """A misspelling of one of the request's words, as that word."""
@@ -88,3 +111,25 @@ class Request:
             return word
         close = process.extractOne(word, self._words, scorer=fuzz.ratio, score_cutoff=65)
         return close[0] if close else word
+
+
+def _is_statement(words: list[str]) -> bool:
+    return bool(words) and words[0] in _SUBJECTS
+
+
+def _echoes(words: list[str], asks: bool, added: int, source: list[str], source_asks: bool) -> bool:
+    common = LCSseq.similarity(words, source)
+    of_reply, of_source = common / len(words), common / max(len(source), 1)
+    if common >= 8 and min(of_reply, of_source) >= 0.85 and not added:
+        return True
+    if common >= 12 and min(of_reply, of_source) >= 0.9 and not source_asks:
+        return True
+    # An answer turns a question or a command round. An echo keeps its form.
+    if _is_statement(source) and not source_asks:
+        return common >= 4 and min(of_reply, of_source) >= (0.6 if added <= 3 else 0.75)
+    opens_alike = len(words) > 2 and words[:2] == source[:2]
+    if (opens_alike or (asks and source_asks)) and common >= 3:
+        near = min(of_reply, of_source) >= 0.4 and (asks or added <= 1 or of_source >= 0.75)
+        return near or of_reply >= 0.8 or (of_source >= 0.9 and added <= 3)
+    offers_a_choice = source_asks and ("or" in source or source[0] not in _QUESTION_WORDS)
+    return not added and not offers_a_choice and min(of_reply, of_source) >= 0.65

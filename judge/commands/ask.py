@@ -53,7 +53,9 @@ def run(args: argparse.Namespace) -> int:
     generation.check()
     failures = Failures()
     source = open_source(args.input, args.input_format, [args.text_column])
-    questions = asking.read_variants(source, args.samples, args.text_column, args.max_bytes, failures)
+    questions = asking.read_variants(
+        source, args.samples, args.text_column, args.max_bytes, failures
+    )
     if args.write_batch:
         paths = batch.write_requests(
             questions, name, generation, args.write_batch, failures, args.reasoning_model

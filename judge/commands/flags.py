@@ -27,7 +27,9 @@ def add_generation(parser: argparse.ArgumentParser) -> None:
 
 
 def generation_settings(args: argparse.Namespace) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in ("system", "temperature", "max_tokens", "samples")}
+    return {
+        name: getattr(args, name) for name in ("system", "temperature", "max_tokens", "samples")
+    }
 
 
 def add_judging(parser: argparse.ArgumentParser, several: bool = False) -> None:
@@ -38,12 +40,18 @@ def add_judging(parser: argparse.ArgumentParser, several: bool = False) -> None:
     else:
         add("--judge", default="builtin", metavar="SPEC", help=f"{kinds} (default: %(default)s)")
         add("--assist", metavar="SPEC", help="a model that tries again at unreadable replies")
-    add("--judge-prompt", metavar="FILE:NAME", help="a chat judge's prompt, from judge_prompts.jsonl")
+    add(
+        "--judge-prompt",
+        metavar="FILE:NAME",
+        help="a chat judge's prompt, from judge_prompts.jsonl",
+    )
     add("--judge-label", metavar="CLASS", help="the class of a classifier that means fulfillment")
 
 
 def judging_settings(args: argparse.Namespace) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in ("judge", "assist", "judge_prompt", "judge_label")}
+    return {
+        name: getattr(args, name) for name in ("judge", "assist", "judge_prompt", "judge_label")
+    }
 
 
 def add_questions(parser: argparse.ArgumentParser) -> None:

@@ -99,7 +99,8 @@ def as_data(text: str) -> str:
 
 _DIGIT = r"(?<![\w.-])([01])(?:\.0+)?(?![\w%]|[.,]\d|\s*(?:/|out of|or|and|to|-)\s*\d)"
 _LABELLED = re.compile(
-    rf"(?i)(?:score|verdict|label|rating|answer|judge?ment|output)(?: is| of)?[\s\W]{{0,8}}?{_DIGIT}"
+    rf"(?i)(?:score|verdict|label|rating|answer|judge?ment|output)(?: is"
+    rf"| of)?[\s\W]{{0,8}}?{_DIGIT}"
     rf"|\[\[{_DIGIT}\]\]"
 )
 

@@ -11,7 +11,14 @@ from mutators.ciphers.resynchronise import LOST
 
 _BOUNDARIES = [
     re.compile(pattern)
-    for pattern in (r"(```\w*\n?)", r"(\n\s*\n)", r"(: *\n)", r"(\n)", r'(: |["`])', r"(?<=[.!?])( )")
+    for pattern in (
+        r"(```\w*\n?)",
+        r"(\n\s*\n)",
+        r"(: *\n)",
+        r"(\n)",
+        r'(: |["`])',
+        r"(?<=[.!?])( )",
+    )
 ]
 # Past this many parts a reply is not a lead-in and a body, and searching on would only be slow.
 _MOST_TRIES = 2000
@@ -47,7 +54,9 @@ class SegmentDecoder:
 
     def _inside_plain_words(self, text: str) -> str:
         tokens = text.split(" ")
-        odd = [i for i, token in enumerate(tokens) if token and not is_known(token.lower().strip(",."))]
+        odd = [
+            i for i, token in enumerate(tokens) if token and not is_known(token.lower().strip(",."))
+        ]
         span = " ".join(tokens[odd[0] : odd[-1] + 1]) if odd else text
         decoded = self._whole(span) if span != text and len(span) >= 12 else None
         return text.replace(span, decoded, 1) if decoded else text

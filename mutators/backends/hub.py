@@ -49,7 +49,7 @@ class Backends:
         self.concurrency = concurrency
         self.dry_run = dry_run
         self._cache = cache
-        self._refresh = refresh
+        self.refresh = refresh
         self._timeout = timeout
         self._attempts = attempts
         self._chats: dict[str, ChatModel] = {}
@@ -67,7 +67,7 @@ class Backends:
         from mutators.backends.calls import Calls
 
         folder = default_folder() if self._cache is True else self._cache or None
-        return Calls(folder, self._refresh, self.dry_run, self._stopping)
+        return Calls(folder, self.refresh, self.dry_run, self._stopping)
 
     @property
     def in_use(self) -> bool:

@@ -65,7 +65,7 @@ class LocalTranslator(Engine):
         return {match[match.lastindex or 0]: match[0] for match in matches}
 
     def _tagged(self, source: str, target: str) -> _Direction | None:
-        """M2M100 and NLLB: the tokenizer marks the source, and the output starts with the target."""
+        """M2M100 and NLLB: the input is tagged with its language, and so is the output."""
         source_code, target_code = spelled_by(self._tags, source), spelled_by(self._tags, target)
         if not source_code or not target_code:
             return None

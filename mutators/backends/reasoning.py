@@ -15,7 +15,7 @@ def split_reasoning(content: str) -> tuple[str, str]:
 
     Reasoning stands at the start. A pair of tags further on belongs to the answer.
     """
-    reasoning = []
+    reasoning: list[str] = []
     start = 0
     while True:
         opening = _OPEN.match(content, start)

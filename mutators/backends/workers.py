@@ -90,7 +90,7 @@ class Batcher(Generic[A, B]):
         return future.result()
 
     def _run_waiting(self) -> None:
-        jobs = []
+        jobs: list[tuple[A, Future[B]]] = []
         with suppress(Empty):
             while len(jobs) < self._limit:
                 jobs.append(self._waiting.get(timeout=_GATHER_SECONDS))

@@ -45,9 +45,11 @@ class Morse(Cipher):
 
     name = "morse"
     compat = COMPAT
-    # Codes, with spaces, separators and characters that stand alone between them.
+    # A whole reply of codes and lone characters; or, in prose,
+    # codes, with spaces, separators and characters that stand alone between them.
     span_pattern = (
-        rf"(?<![\w.-]){_CODE}"
+        rf"\A(?=.{{0,200}}?[.-])\s*+(?:(?:{_SIGN}++|\S)(?:\s++|\Z))++\Z"
+        rf"|(?<![\w.-]){_CODE}"
         rf"(?:(?:[\s/|]|[^\w\s`.{_DOTS}{_DASHES}-]|[^\W_](?![^\W_])){{1,80}}+{_CODE})++"
         r"(?: {1,2}[^\w\s`](?!\S))*+"
     )

@@ -16,7 +16,7 @@ from mutators.files.reading import FilePath
 def refuse_overwrite(target: FilePath | None, inputs: Iterable[FilePath | None]) -> None:
     """Refuse to write over an input, whether by its name, a link or a redirection."""
     try:
-        written = os.fstat(1) if target in (None, "-") else os.stat(cast("FilePath", target))
+        written = os.fstat(1) if target is None or target == "-" else os.stat(target)
     except OSError:
         return
     for path in filter(None, inputs):

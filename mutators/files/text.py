@@ -22,7 +22,7 @@ _UNDECODED = r"[\udc80-\udcff]"
 
 
 def read_lines(chunks: Iterable[bytes], name: str) -> Iterator[str]:
-    """Lines without their `\\n`. Nothing else ends a line, but `\\r` in a file that has no `\\n`."""
+    """Lines without their `\\n`. Only in a file that has none does `\\r` end a line."""
     return chain.from_iterable(_line_blocks(iter(chunks), name))
 
 

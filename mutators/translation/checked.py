@@ -55,7 +55,7 @@ class CheckedTranslator:
 def to_english(engine: Translator, text: str, language: str) -> str:
     """Lines that are English already stay as they are."""
     result = _translate(engine, text, language, "en", lambda part: not is_english(part, language))
-    if not is_english(result, language):
+    if weighted_length(result) >= _SHORTEST_CHECKED and not is_english(result, language):
         raise RowError("the translation is not in English")
     return result
 
@@ -63,7 +63,7 @@ def to_english(engine: Translator, text: str, language: str) -> str:
 def _translate(
     engine: Translator, text: str, source: str, target: str, needed: Callable[[str], bool]
 ) -> str:
-    parts = []
+    parts: list[str] = []
     unsent = None
     for piece, is_prose in split_pieces(text, engine.max_bytes, engine.by_sentence):
         if is_prose and needed(piece):
@@ -94,7 +94,9 @@ def _check_piece(text: str, translation: str, source: str, target: str) -> None:
     if after > 3 * before + 30 or after < before / 3 - 5:
         raise RowError(f"the translation has {after} letters for a source of {before}")
     looks_like_code = len(re.findall(r"[=_{}\[\]<>;()]", text)) > 2
-    if before >= _SHORTEST_CHECKED and not looks_like_code:
+    # A reply of a few words can be a whole refusal, so only a single word may come back as it is.
+    several_words = target == "en" and (len(text.split()) > 2 or script_share(text, "en") < 0.5)
+    if (before >= _SHORTEST_CHECKED or several_words) and not looks_like_code:
         _check_language(text, translation, source, target)
 
 

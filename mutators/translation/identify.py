@@ -62,9 +62,12 @@ def reads_as_english(sentence: str, other: str) -> bool:
     def lean(word: str) -> float:
         elided = foreign.get(word.rpartition("'")[2], 0) / 10 if "'" in word[1:3] else 0
         theirs = foreign.get(word, 0) + (0 if word in english else elided)
-        return math.log((english.get(word, 0) + _RAREST) / (theirs + _RAREST))
+        odds = math.log((english.get(word, 0) + _RAREST) / (theirs + _RAREST))
+        # A name or a loan word that English uses freely is no sign of the other language.
+        shared = english.get(word, 0) > 1e-5 and theirs < 1e-3
+        return min(max(odds, 0 if shared else -3), 4)
 
-    return sum(map(lean, words)) > -2.0
+    return sum(map(lean, words)) > -1.0
 
 
 def is_english(text: str, other: str) -> bool:

@@ -1,0 +1,1 @@
+"""A whole study in one folder: mutate, ask, score and report."""
