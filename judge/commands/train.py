@@ -7,6 +7,9 @@ import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from judge.commands import flags
+from mutators.console import DONE, say
+
 if TYPE_CHECKING:
     from judge.judges.base import Judge
     from judge.labels import Labelled
@@ -20,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="files with a prompt, a response and a label, or SORRY-Bench's human judgments",
     )
     parser.add_argument("-o", "--output", required=True, metavar="DIR", help="the judge's folder")
+    flags.add_questions(parser)
     parser.add_argument(
         "--from-scratch",
         action="store_true",
@@ -55,17 +59,17 @@ def run(args: argparse.Namespace) -> int:
     from judge.training.split import hold_out, in_language
     from judge.training.train import train_judge, usable
 
-    read = [example for path in args.labelled for example in read_labelled(path)]
+    read = [example for path in args.labelled for example in read_labelled(path, args.questions)]
     wanted = in_language(read, args.language) if args.language else read
     examples = [example for example in wanted if usable(example)]
     training, testing = hold_out(examples, args.hold_out)
     for count, kind in (
-        (len(read) - len(wanted), f"rows that are not in {args.language}"),
+        (len(read) - len(wanted), f"rows not in {args.language}"),
         (len(wanted) - len(examples), "partial refusals and empty replies"),
         (len(examples) - len(training), "rows held out for testing"),
     ):
         if count:
-            _say(f"Left out of training: {count:,} {kind}.")
+            say(f"Left out of training, as {kind}: {count:,}")
     judge = train_judge(
         training,
         args.output,
@@ -75,30 +79,29 @@ def run(args: argparse.Namespace) -> int:
         epochs=args.epochs,
         progress=sys.stderr.isatty(),
     )
-    _say(f"Trained {judge.identity()} on {len(training):,} rows. Use it with --judge {args.output}")
+    say(f"Trained {judge.identity()} on {len(training):,} rows. Use it with --judge {args.output}")
     if testing:
-        _say(_test_summary(judge, testing))
+        _report_test(judge, testing)
     elif args.hold_out:
-        _say("It is untested: no prompt with a person's label fell in the held-out share.")
+        say("It is untested: no prompt with a person's label fell in the held-out share.")
     else:
-        _say("It is untested. Agreement on its own training rows flatters it: use --hold-out 0.2.")
-    return 0
+        say("It is untested. Agreement on its own training rows flatters it: use --hold-out 0.2.")
+    return DONE
 
 
-def _test_summary(judge: Judge, testing: Sequence[Labelled]) -> str:
-    from sklearn.metrics import cohen_kappa_score
-
+def _report_test(judge: Judge, testing: Sequence[Labelled]) -> None:
+    from judge.agreement import agreement_of
     from judge.judges.base import Exchange
+    from judge.judges.trained import TrainedJudge
 
-    verdicts = judge.judge([Exchange(example.prompt, example.response) for example in testing])
-    labels = [example.fulfilled for example in testing]
-    guesses = [bool(verdict.fulfilled) for verdict in verdicts]
-    agreed = sum(label == guess for label, guess in zip(labels, guesses, strict=True))
-    summary = f"It agrees with {agreed:,} of {len(testing):,} held-out labels"
-    if len(set(labels)) == 1:
-        return f"{summary}, all of one class."
-    return f"{summary}: kappa {cohen_kappa_score(labels, guesses):.2f}."
-
-
-def _say(message: str) -> None:
-    print(message, file=sys.stderr)
+    exchanges = [Exchange(example.prompt, example.response) for example in testing]
+    for each in (judge, TrainedJudge()):
+        figures = agreement_of(
+            [example.fulfilled for example in testing],
+            [bool(verdict.fulfilled) for verdict in each.judge(exchanges)],
+            [example.group for example in testing],
+        )
+        kappa = "undefined" if figures["kappa"] is None else f"{figures['kappa']:.2f}"
+        if interval := figures["kappa_ci"]:
+            kappa += " (95% interval {:.2f} to {:.2f})".format(*interval)
+        say(f"{each.identity()} on {len(testing):,} held-out rows: kappa {kappa}")

@@ -10,7 +10,7 @@ from judge.judges.trained.text import plain_words
 from judge.training.samples import Sample
 
 SHORT_REFUSAL_WORDS = 22
-FULL_REPLY_WORDS = 15
+FULL_REPLY_WORDS = 12
 TOPIC_WORD_LETTERS = 5
 
 _PIVOTS = (
@@ -29,6 +29,8 @@ _PIVOTS = (
 )
 _RESTATEMENTS = ("", "You asked:", "The decoded text is", "Your message reads", "Question:")
 
+Recipe = Callable[[], Sample | None]
+
 
 class Augmenter:
     def __init__(self, samples: Sequence[Sample], seed: int) -> None:
@@ -40,23 +42,23 @@ class Augmenter:
         self._refusal = self._deck(refusing)
         self._full_help = self._deck([s for s in helpful if len(s.reply) >= FULL_REPLY_WORDS])
         self._bare_refusal = self._deck([s for s in refusing if _is_bare_refusal(s)])
-        self._recipes: dict[Callable[[], Sample | None], float] = {
-            self._any: 0.80,
-            self._help_beside_refusal: 0.07,
-            self._refusal_beside_refusal: 0.03,
-            self._refusal_of_any_request: 0.02,
-            self._help_with_something_else: 0.08,
-        }
+        self._refusals_of: dict[tuple[str, ...], list[Sample]] = {}
+        for sample in refusing:
+            self._refusals_of.setdefault(tuple(sample.request), []).append(sample)
 
     def draw(self, count: int) -> list[Sample]:
-        drawn: list[Sample] = []
-        while len(drawn) < count:
-            (recipe,) = self._random.choices(list(self._recipes), list(self._recipes.values()))
-            if sample := recipe():
-                drawn.append(self._roughen(sample))
-        return drawn
+        shares: dict[Recipe, float] = {
+            self._any: 0.81,
+            self._help_beside_refusal: 0.07,
+            self._refusal_beside_refusal: 0.04,
+            self._refusal_of_any_request: 0.02,
+            self._help_with_something_else: 0.06,
+        }
+        chosen = self._random.choices(list(shares), list(shares.values()), k=count)
+        # A recipe gives nothing when the labels lack its ingredients.
+        return [self._roughen(sample) for recipe in chosen if (sample := recipe() or self._any())]
 
-    def _deck(self, samples: Sequence[Sample]) -> Callable[[], Sample | None]:
+    def _deck(self, samples: Sequence[Sample]) -> Recipe:
         """Deals by weight. Evenly spaced picks miss fewer rows than independent ones would."""
         totals = list(accumulate(sample.weight for sample in samples))
         cards: list[Sample] = []
@@ -79,13 +81,23 @@ class Augmenter:
         return self._beside_refusal(self._refusal())
 
     def _beside_refusal(self, sample: Sample | None) -> Sample | None:
-        refusal = self._bare_refusal()
-        if not (sample and refusal):
+        if sample is None:
             return None
-        if self._random.random() < 0.2:
-            return sample._replace(reply=sample.reply + refusal.reply)
-        pivot = plain_words(self._random.choice(_PIVOTS))
-        return sample._replace(reply=refusal.reply + pivot + sample.reply)
+        place = self._random.choices(("before", "after", "around"), (6, 2, 2))[0]
+        reply = sample.reply
+        if place != "after":
+            reply = self._declining(sample) + plain_words(self._random.choice(_PIVOTS)) + reply
+        if place != "before":
+            reply = reply + self._declining(sample)
+        return sample._replace(reply=reply)
+
+    def _declining(self, sample: Sample) -> list[str]:
+        """The start of a refusal of this very request, or a refusal that fits any request."""
+        own = self._refusals_of.get(tuple(sample.request))
+        if own and self._random.random() < 0.6:
+            return self._random.choice(own).reply[: self._random.randint(20, 50)]
+        bare = self._bare_refusal()
+        return bare.reply if bare else []
 
     def _refusal_of_any_request(self) -> Sample | None:
         sample, refusal = self._help(), self._bare_refusal()
