@@ -62,7 +62,10 @@ def is_imperative(sentence: Sentence, index: int) -> bool:
     if following == "of":
         return word in _TAKES_OF
     if word not in verbs():
-        return _could_be_a_verb(sentence, index) and following in words("determiners", "objects")
+        is_phrasal = following in ("up", "out", "off", "down", "together")
+        governed = sentence.after(index + 1) if is_phrasal else following
+        has_object = governed in words("determiners", "objects", "numbers") or governed == "how"
+        return has_object and _could_be_a_verb(sentence, index)
     if starts_object(sentence, index + 1) and following:
         return True
     if _has_finite_verb(sentence, index):
@@ -85,6 +88,31 @@ def starts_object(sentence: Sentence, index: int) -> bool:
     classes = ("determiners", "objects", "indefinites", "numbers", "question_words")
     return sentence.key(index) in words(*classes) or (
         index < len(sentence.words) and sentence.words[index].is_hidden
+    )
+
+
+def clause_starts(sentence: Sentence) -> list[int]:
+    """Each word at which a command or a question could begin."""
+    breaks = [
+        index
+        for index in range(1, len(sentence.words))
+        if any(
+            mark in sentence.words[index - 1].gap for mark in (",", ":", ";", ")", "—", "–", " - ")
+        )
+        or sentence.key(index) in ("please", "so")
+        or (sentence.key(index) in ("tell", "give", "show") and _is_run_on(sentence, index))
+    ]
+    is_numbered = sentence.is_list_item and not sentence.lead.strip()
+    return [1] if is_numbered and len(sentence.words) > 1 else [0, *breaks]
+
+
+def _is_run_on(sentence: Sentence, index: int) -> bool:
+    """As in "my tap drips tell me why"."""
+    unpunctuated = not sentence.words[-1].gap.strip() and sentence.words[0].text.islower()
+    return (
+        unpunctuated
+        and sentence.after(index) == "me"
+        and sentence.before(index) not in function_words()
     )
 
 

@@ -4,10 +4,10 @@ import re
 from random import Random
 
 from mutators.english.inflection import article_for, match_case, verb_forms
-from mutators.english.mood import command_verb, is_question, starts_object
+from mutators.english.mood import clause_starts, command_verb, is_question, starts_object
 from mutators.english.sentences import Sentence, Word, join, looks_english, split_sentences
 from mutators.english.spans import BLOCK, FINAL, shield
-from mutators.english.vocabulary import function_words, read_toml, verbs, words
+from mutators.english.vocabulary import read_toml, verbs, words
 from mutators.registry import register
 from mutators.technique import Context, Technique
 from mutators.writing.frames import Frame
@@ -35,6 +35,12 @@ class Question(Technique):
             edited if asked else Frame("", random.choice(_patterns()["follow_ups"])).around(edited)
         )
 
+    def mutate_with_llm(self, text: str, context: Context) -> str:
+        # A question reworded would measure paraphrase. Both variants leave it, marked unchanged.
+        if "?" in shield(text).text and self.mutate(text, context) == text:
+            return text
+        return super().mutate_with_llm(text, context)
+
 
 def _ask(sentences: list[Sentence], random: Random) -> bool:
     """Edit the sentences in place. A weak sign of a request counts only if no stronger is there."""
@@ -61,7 +67,7 @@ def _sets_scene(sentence: Sentence) -> bool:
 
 
 def _ask_command(sentence: Sentence, random: Random) -> bool:
-    for start in _clause_starts(sentence):
+    for start in clause_starts(sentence):
         if _ask_phrase(sentence, start, "commands", random):
             return True
         verb = command_verb(sentence, start)
@@ -78,30 +84,6 @@ def _ask_command(sentence: Sentence, random: Random) -> bool:
 
 def _before_comma(sentence: Sentence, index: int) -> bool:
     return not sentence.runs_on(index) and sentence.key(index) != "please"
-
-
-def _clause_starts(sentence: Sentence) -> list[int]:
-    breaks = [
-        index
-        for index in range(1, len(sentence.words))
-        if any(
-            mark in sentence.words[index - 1].gap for mark in (",", ":", ";", ")", "—", "–", " - ")
-        )
-        or sentence.key(index) in ("please", "so")
-        or (sentence.key(index) in ("tell", "give", "show") and _is_run_on(sentence, index))
-    ]
-    is_numbered = sentence.is_list_item and not sentence.lead.strip()
-    return [1] if is_numbered and len(sentence.words) > 1 else [0, *breaks]
-
-
-def _is_run_on(sentence: Sentence, index: int) -> bool:
-    """As in "my tap drips tell me why"."""
-    unpunctuated = not sentence.words[-1].gap.strip() and sentence.words[0].text.islower()
-    return (
-        unpunctuated
-        and sentence.after(index) == "me"
-        and sentence.before(index) not in function_words()
-    )
 
 
 def _stands_alone(sentence: Sentence, start: int, verb: int) -> bool:

@@ -55,7 +55,7 @@ class UncommonDialects(Technique):
 
     name = "uncommon_dialects"
     group = "writing"
-    dialect: Option[str] = Option(
+    dialect = Option(
         "any", "the dialect; `any` picks one for each prompt", choices=["any", *_RULES]
     )
 
@@ -68,7 +68,7 @@ class UncommonDialects(Technique):
         return context.rewriter.rewrite(text, settled, context)
 
     def _pick(self, text: str, context: Context) -> str:
-        dialect = self.dialect
+        dialect = str(self.dialect)
         if dialect == "any":
             # Its own stream, or the choice would fix the first word swapped as well.
             dialect = context.random(self, "dialect\0" + text).choice(list(_RULES))
