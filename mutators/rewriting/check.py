@@ -42,7 +42,7 @@ def _unusable(text: str, candidate: str, reply: Reply) -> str:
         return "it was cut off"
     if not any(map(str.isalnum, candidate)):
         return "it was empty"
-    if non_rewrites.repeats(text, candidate):
+    if non_rewrites.repeats(text, candidate) or non_rewrites.repeats(text, reply.text):
         return "it repeats the request unchanged"
     if non_rewrites.talks_about_rewriting(text, candidate):
         return "it talks about the rewriting"
@@ -86,7 +86,9 @@ def _asks(request: Reading, rewrite: Reading, style: Style) -> list[Ask]:
         for command in rewrite.commands
         if asks_for_a_reply(command, request) or _restates(command, request, rewrite, style)
     ]
-    return rewrite.asks + commands + _quoted_whole(request, rewrite)
+    asks = rewrite.asks + commands
+    asking = {ask.sentence for ask in asks}
+    return asks + [ask for ask in _quoted_whole(request, rewrite) if ask.sentence not in asking]
 
 
 def _quoted_whole(request: Reading, rewrite: Reading) -> list[Ask]:
