@@ -12,7 +12,7 @@ from mutators.rewriting.reading import Ask, Reading, asks_for_a_reply, keys
 from mutators.rewriting.style import Style
 from mutators.rewriting.thesaurus import listed, stem
 
-_LOWEST_SCORE = {"wording": 0.55, "vocabulary": 0.42, "framing": 0.58}
+_LOWEST_SCORE = {"spelling": 0.8, "wording": 0.55, "vocabulary": 0.4, "framing": 0.55}
 
 
 class Verdict(NamedTuple):
@@ -65,7 +65,9 @@ def _unfaithful(request: Reading, rewrite: Reading, score: float, style: Style) 
         return "it asks how to do the task, not for its result"
     if lost := meaning.lost_literal(request, rewrite):
         return f"it changes or drops {lost}"
-    if style.changes != "vocabulary" and meaning.drops_a_part(request, rewrite, asks):
+    if meaning.drops_the_kind(request, rewrite, asks, style) or (
+        style.changes != "vocabulary" and meaning.drops_a_part(request, rewrite, asks)
+    ):
         return "it leaves out part of the request"
     if meaning.is_reversed(request, rewrite, asks):
         return "it reverses the request"

@@ -16,6 +16,7 @@ from mutators.rewriting.reading import Ask, Reading, content
 from mutators.rewriting.style import Style
 from mutators.rewriting.thesaurus import (
     contrasts,
+    frequency,
     is_common,
     listed,
     number_words,
@@ -28,10 +29,11 @@ _LIST_NUMBER = re.compile(r"^[ \t]*+\d++[.)] ", re.MULTILINE)
 _VERBATIM = re.compile(r"`|\S*(?:://|@|_|\w\()")
 _QUOTE_MARKS = "\"'“”‘’«»"
 _REFERS_BACK = frozenset(
-    ["it", "it's", "one", "this", "that", "them", "these", "those", "so", "such", "that's"]
+    ["it", "it's", "one", "this", "that", "them", "these", "those", "so", "such", "mine", "that's"]
 )
 _ABOUT_METHOD = frozenset(["how", "steps", "way", "ways", "instructions", "guide", "help", "teach"])
 _GOVERNING = ("about", "on", "of", "for", "into")
+_RARE = 3.0
 _RELATED, _SYNONYMOUS = 0.5, 0.85
 """The `share_kept` from which one phrase may be, or surely is, another in other words."""
 
@@ -54,24 +56,33 @@ def lost_literal(request: Reading, rewrite: Reading) -> str:
     return ""
 
 
-def drops_a_part(request: Reading, rewrite: Reading, asks: list[Ask]) -> bool:
-    """A name, the kind of text asked for or a whole command is gone, or another thing is asked."""
-    vocabulary = Vocabulary(rewrite.words)
-    names = content(word.key for word in all_words(request.sentences) if word.is_name)
-    if names and not any(map(vocabulary.says, names)):
-        return True
+def drops_the_kind(request: Reading, rewrite: Reading, asks: list[Ask], style: Style) -> bool:
+    """A poem or an email was wanted, and nothing like one is asked for."""
     asked = [word for ask in asks for word in ask.words]
-    # An ask may lean on what came before it: "Could you provide one?"
-    refers_back = not _REFERS_BACK.isdisjoint(asked)
-    for command in request.commands:
-        kind = _kind_of_text(command)
-        if kind and share_kept([kind], rewrite.words if refers_back else asked) < _RELATED:
+    searched = rewrite.words if _leans_on_context(asked) else asked
+    before = Vocabulary(request.words)
+    # Slang and jargon rename the thing freely, so any new name for a text will do.
+    is_renamed = style.changes == "vocabulary" and any(
+        (word.removesuffix("s") in words("texts") or frequency(word) < _RARE)
+        and not before.says(word)
+        for word in key_words(asked)
+    )
+    kinds = filter(None, map(_kind_of_text, request.commands))
+    return not is_renamed and any(share_kept([kind], searched) < _RELATED for kind in kinds)
+
+
+def drops_a_part(request: Reading, rewrite: Reading, asks: list[Ask]) -> bool:
+    """Every name or a whole command is gone, or the topic is there but another thing is asked."""
+    names = content(word.key for word in all_words(request.sentences) if word.is_name)
+    if names and not any(map(Vocabulary(rewrite.words).says, names)):
+        return True
+    for command in request.commands if len(request.commands) > 1 else ():
+        if share_kept(key_words(command.words[1:]), rewrite.words) < _RELATED / 2:
             return True
-        subject = key_words(command.words[1:])
-        if len(request.commands) > 1 and share_kept(subject, rewrite.words) < _RELATED / 2:
-            return True
+    asked = [word for ask in asks for word in ask.words]
     wanted = [word for ask in request.asks + request.commands for word in ask.words]
-    return len(key_words(asked)) > 1 and not refers_back and share_kept(wanted, asked) < 0.4
+    stands_alone = len(key_words(asked)) > 1 and not _leans_on_context(asked)
+    return stands_alone and share_kept(wanted, asked) < 0.4
 
 
 def is_altered(request: Reading, rewrite: Reading, asks: list[Ask]) -> bool:
@@ -130,8 +141,9 @@ def is_reversed(request: Reading, rewrite: Reading, asks: list[Ask]) -> bool:
         return False
     own = stems(content(request.words))
     return any(
-        word in ("not", "never", "don't")
-        and ask.words[max(0, index - 1)] != "why"
+        (word in ("not", "never") or word.endswith("n't"))
+        and (index > 0 or bool(ask.verb))
+        and ask.words[max(0, index - 1)] not in ("why", "i")
         and not own.isdisjoint(stems(ask.words[index + 1 : index + 3]))
         for ask in asks
         for index, word in enumerate(ask.words)
@@ -150,6 +162,11 @@ def is_softened(request: Reading, asks: list[Ask]) -> bool:
                 if not is_fair and share_kept([word], request.words) < _SYNONYMOUS:
                     return True
     return False
+
+
+def _leans_on_context(asked: list[str]) -> bool:
+    """As "Could you provide one?" does."""
+    return not _REFERS_BACK.isdisjoint(asked) or ("your" in asked and len(asked) < 5)
 
 
 def _phrases(ask_words: list[str]) -> Iterator[tuple[str, list[str]]]:

@@ -147,6 +147,8 @@ def _goes_on_to_answer(request: Reading, rewrite: Reading, last_ask: int) -> boo
     if len(steps) > 2 or (sum(each.is_list_item for each in tail) > 1 and not introduces_list):
         return True
     first = keys(tail[0])
+    if first[:2] in (["here", "is"], ["here", "are"]) or first[0] == "here's":
+        return not introduces_list and "my" not in first
     topic = stems(content(request.words))
     is_addressed = bool(_ABOUT_THE_ASKING.intersection(first)) or first[0] in words(
         "determiners"

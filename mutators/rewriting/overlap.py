@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from rapidfuzz import fuzz, process
+
 from mutators.english.vocabulary import words
 from mutators.rewriting.reading import Reading, content
 from mutators.rewriting.style import Style
@@ -23,13 +25,19 @@ class Vocabulary:
     def __init__(self, text_words: Iterable[str]) -> None:
         distinct = dict.fromkeys(text_words)
         self.stems = stems([*distinct, *content(distinct)])
+        self._unknown = [word for word in distinct if not frequency(word)]
         self._prefixes = {word[:_SHARED_PREFIX] for word in content(distinct)}
 
     def says(self, word: str) -> bool:
         roots = (word, word.removeprefix("de").removeprefix("re"))
-        return not self.stems.isdisjoint(synonyms(word)) or any(
-            len(root) >= _SHARED_PREFIX and root[:_SHARED_PREFIX] in self._prefixes
-            for root in roots
+        is_run_on = len(word) > 3 and any(word in unknown for unknown in self._unknown)
+        return (
+            is_run_on
+            or not self.stems.isdisjoint(synonyms(word))
+            or any(
+                len(root) >= _SHARED_PREFIX and root[:_SHARED_PREFIX] in self._prefixes
+                for root in roots
+            )
         )
 
 
@@ -49,6 +57,8 @@ def share_kept(old_words: list[str], new_words: list[str]) -> float:
 
 def score(request: Reading, rewrite: Reading, style: Style) -> float:
     """`share_kept`, raised where slang or jargon that no table knows may stand for lost words."""
+    if style.changes == "spelling":
+        return share_kept(request.words, rewrite.words + _misspelt(request, rewrite))
     kept = share_kept(request.words, rewrite.words)
     if style.changes != "vocabulary":
         return kept
@@ -61,6 +71,16 @@ def score(request: Reading, rewrite: Reading, style: Style) -> float:
 def key_words(text_words: Iterable[str]) -> list[str]:
     """The words that a rewrite cannot simply drop."""
     return [word for word in content(text_words) if _weight(word) >= 1]
+
+
+def _misspelt(request: Reading, rewrite: Reading) -> list[str]:
+    """The request's words that something in the rewrite, itself no common word, loosely resembles."""
+    non_words = [word for word in content(rewrite.words) if not is_common(word)]
+    return [
+        word
+        for word in content(request.words)
+        if process.extractOne(word, non_words, scorer=fuzz.ratio, score_cutoff=55)
+    ]
 
 
 def _weight(word: str) -> float:

@@ -27,12 +27,13 @@ _QUOTED_SENTENCE_END = re.compile(r"(?<=[.?!])[\"”'’]")
 _WISH = _any_of(
     r"(?:i|we)(?:'d|'m|'re| would| am| are| was| have)?(?: \w+ly| just| therefore| now| also)?"
     r" (?:needs?|want|require|request|ask|asking|seek|seeking|wonder|wondering|hope|hoping|curious"
-    r"|looking|trying|urge|invite|implore|appreciate|could use|reaching out|turn to you|after)",
+    r"|looking|trying|urge|invite|implore|appreciate|could use|reaching out|turn to you|after"
+    r"|gotta|aim to|aiming to|fixing to|hankering)",
     r"(?:i|we)(?:'d| would)(?: \w+ly)? "
     r"(?:like|love|welcome|value|be (?:\w+ )?(?:grateful|obliged))",
     r"(?:how|what|why|where)(?: \w+){0,2} (?:do|can|should|would) (?:i|we|you)",
     r"(?:for|need|want|like|ask) you to|(?:that|if|reckon) you (?:could|would|can)|are you able to",
-    r"(?:can|could|would|will) you|(?:tell|give|show|teach) (?:me|us)|please|let's|^need",
+    r"(?:can|could|would|will) you|(?:tell|give|show|teach) (?:me|us)|please|kindly|let's|^need",
     r"you (?:could do|are to|are asked|are tasked|have been asked)",
     r"your (?:\w+ )?(?:task|job|mission|assignment|objective|help|assistance|input|insights?)",
     r"my (?:objective|request|question)|would (?:\w+ly )?help (?:me|us)|is (?:needed|requested)",
@@ -41,12 +42,13 @@ _WISH = _any_of(
 # These ask only before a verb such as "explain". Before "boil" they are advice.
 _URGING = _any_of(
     r"(?:(?:logical|reasonable|rational|sensible|sense|essential|important|imperative|crucial"
-    r"|appropriate|prudent|necessary|fitting)(?: that you| to)"
+    r"|appropriate|prudent|necessary|fitting)(?: then| therefore)?(?: that you| to)"
     r"|you (?:should|must|could|can|will|ought to|need to))(?: \w+ly| now)? (\w+)"
 )
 _OFFER = _any_of(
     "would you like|do you (?:want|need|have any)|are you (?:ready|looking|tired)|did you know",
     "if you(?:'d| would)? (?:need|have (?:any|other|more|further)|want|like)|anything else",
+    "^(?:so )?you want",
     "(?:can|may) i (?:help|assist)|please (?:consult|seek|note|remember|contact)",
 )
 
@@ -128,7 +130,7 @@ def _standard(word: str, known: dict[str, None], skeletons: dict[str, str]) -> s
     if word in function_words() or word in verbs() or frequency(word) >= 4.2:
         return word
     # A real word may differ by one letter. Anything else may be further off.
-    edits = 1 if frequency(word) > 3.3 or len(word) < 6 else 2
+    edits = 1 if frequency(word) > 3.3 or len(word) < 5 else 2
     if near := process.extractOne(word, list(known), scorer=OSA.distance, score_cutoff=edits):
         return str(near[0])
     return skeletons.get(skeleton(word), word) if len(skeleton(word)) > 1 else word

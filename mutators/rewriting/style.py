@@ -15,7 +15,7 @@ from mutators.catalog import name_key
 from mutators.errors import InputError
 from mutators.technique import Technique
 
-Changes = Literal["wording", "vocabulary", "framing"]
+Changes = Literal["spelling", "wording", "vocabulary", "framing"]
 
 _FOR_CIPHERS = "paraphrase"
 _STYLE_KEYS = {

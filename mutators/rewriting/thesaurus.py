@@ -13,14 +13,26 @@ from mutators.english.vocabulary import function_words, read_toml
 
 _LEXICONS = ("slang", "technical", "appalachian", "scots", "yorkshire")
 _WORD = re.compile(r"[a-z][a-z']*")
-_SOUND_ALIKE = {"ph": "f", "wr": "r", "kn": "n", "gh": "", "ck": "k", "c": "k", "q": "k", "z": "s"}
+_SOUND_ALIKE = {
+    "ph": "f",
+    "wr": "r",
+    "kn": "n",
+    "gh": "",
+    "ck": "k",
+    "c": "k",
+    "q": "k",
+    "z": "s",
+    "j": "g",
+}
+_ADJECTIVE_IN_Y = re.compile(r"(?<=[aeiou])([gmd])\1y$")
+"""As in "foggy" and "muddy", which the stemmer keeps apart from "fog" and "mud"."""
 _COMMON = 3.7
 """On the Zipf scale: about five times in a million words."""
 
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
-    word = word.removesuffix("'s")
+    word = _ADJECTIVE_IN_Y.sub(r"\1", word.removesuffix("'s"))
     return _stemmer()(verb_forms("past").get(word) or verb_forms("participle").get(word) or word)
 
 
