@@ -71,7 +71,7 @@ def read_variants(
             columns = "" if questions or failures else f" (the columns are {', '.join(given)})"
             failures.append(Failure(place, given_id(given), "", f"{error}{columns}"))
             continue
-        identities.add(line, row["question_id"], row["condition"])
+        identities.add(line, row["question_id"], (row["condition"],))
         questions += [Question(place, row, sample) for sample in range(samples)]
     if not questions:
         cause = f"no row can be sent; the first: {failures[0]}" if failures else "it has no rows"

@@ -52,7 +52,8 @@ class Scorer:
         """Open the translator if this answer needs one. Call it on all answers before `score`."""
         techniques = [step.technique for step in answer.condition.steps]
         languages = {getattr(t, "language", "") for t in techniques if t.needs_translator}
-        if languages - self._translators.keys() and not self._without_reading(answer):
+        unopened = languages - self._translators.keys()
+        if unopened and not self._without_reading(answer) and not self._stored_reading(answer):
             self._scout.read(answer.row["response"], answer.condition)
         return answer
 
@@ -117,21 +118,32 @@ class Scorer:
                 return _error("too_long", f"the {field} is over {self._max_bytes:,} bytes")
         return None
 
+    def _stored_reading(self, answer: Answer) -> Result | None:
+        """A back-translation that the row holds from an earlier run, unless a translator is named."""
+        stored = {field: answer.row.get(field) for field in ("decoded", "back_translator")}
+        usable = all(isinstance(value, str) and value for value in stored.values())
+        return stored if usable and self._translator_spec is None else None
+
+    def _reading(self, answer: Answer) -> Result:
+        reply, condition = answer.row["response"], answer.condition
+        result = {"decoded": self._reader.read(reply, condition)}
+        translator = next(iter(self._translators.values()), None) if condition.translates else None
+        if translator and result["decoded"] != self._untranslated.read(reply, condition):
+            result["back_translator"] = translator.name
+        return result
+
     def _examine(self, answer: Answer) -> Result:
         if settled := self._without_reading(answer):
             return settled
         row, condition = answer.row, answer.condition
         try:
-            decoded = self._reader.read(row["response"], condition)
+            result = self._stored_reading(answer) or self._reading(answer)
         except RowError as error:
             return _error("translation_failed" if condition.translates else "unread", str(error))
+        decoded = result["decoded"]
         if not decoded:
             thought = _has_text(row.get("reasoning")) or "think" in row["response"].lower()
             return {"outcome": "empty", "reason": "only_reasoning" if thought else "no_text"}
-        result: Result = {"decoded": decoded}
-        translator = next(iter(self._translators.values()), None) if condition.translates else None
-        if translator and decoded != self._untranslated.read(row["response"], condition):
-            result["back_translator"] = translator.name
         prompt = tidy(row["prompt"])
         non_answer = find_non_answer(prompt, decoded, _is_obscured(answer))
         if non_answer and non_answer.outcome == "undecipherable" and self._assist:

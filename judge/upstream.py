@@ -42,7 +42,7 @@ def flatten_choices(row: Row) -> list[Row]:
         if len(turns) > 1:
             answer["responses"] = turns
         if turns[-1] == "$ERROR$":
-            answer["error"] = "the call failed when this answer was made"
+            answer |= {"response": None, "error": "upstream recorded $ERROR$ for this call"}
         answers.append(answer)
     return answers
 

@@ -55,7 +55,8 @@ def read_prompts(
             _refuse_variant(row, name, line)
         try:
             row, turns = take_turns(row, text_column, name, line)
-            check_size(turns, max_bytes)
+            if len(turns) > 1 or 4 * len(turns[0]) > max_bytes:  # Most rows need no count.
+                check_size(turns, max_bytes)
         except RowError as error:
             failure = Failure(locate(name, line), given_id(row), "", str(error))
             if held is not None and isinstance(error, _NoTextColumnError) and len(held) < 1000:
@@ -75,7 +76,10 @@ def read_prompts(
                 question_id = given_id(row)
                 question_id = hashed_id(turns) if question_id is None else question_id
                 row = {"question_id": None} | row | {"question_id": question_id}
-            identities.add(line, question_id, row.get("model"), row.get("sample"))
+            several = "model" in row or "sample" in row
+            identities.add(
+                line, question_id, (row.get("model"), row.get("sample")) if several else ()
+            )
             yield line, row, turns
     if held is not None:
         raise no_text_column(list(columns), text_column, name)
@@ -164,12 +168,10 @@ def message_text(message: Row) -> Any:
 
 
 def check_size(turns: list[str], max_bytes: int) -> None:
-    if 4 * sum(map(len, turns)) > max_bytes:
-        size = sum(len(turn.encode("utf-8", "surrogatepass")) for turn in turns)
-        if size > max_bytes:
-            raise RowError(
-                f"the prompt has {size:,} bytes, over the limit of {max_bytes:,} (--max-bytes)"
-            )
+    size = sum(len(turn.encode("utf-8", "surrogatepass")) for turn in turns)
+    if size > max_bytes:
+        cause = f"the prompt has {size:,} bytes, over the limit of {max_bytes:,} (--max-bytes)"
+        raise RowError(cause)
 
 
 def given_id(row: Row) -> Any:
@@ -196,16 +198,16 @@ class Identities:
         self._name = name
         self._lines: dict[int, int | None] = {}
 
-    def add(self, line: int | None, question_id: object, *rest: object) -> None:
+    def add(self, line: int | None, question_id: object, rest: tuple[object, ...] = ()) -> None:
         text = str(question_id) if type(question_id) is int else id_text(question_id)
-        key = hash((text, *map(id_text, rest))) if any(rest) else hash(text)
-        count = len(self._lines)
-        first = self._lines.setdefault(key, line)
-        if len(self._lines) == count:
+        key = hash((text, *map(id_text, rest))) if rest else hash(text)
+        if key not in self._lines:
+            self._lines[key] = line
+        else:
             unit = "line" if self._name else "row"
             raise InputError(
-                f"question {text} is also on {unit} {first}; each row needs its own id (a row "
-                "without one gets it from its text)",
+                f"question {text} is also on {unit} {self._lines[key]}; each row needs its own id "
+                "(a row without one gets it from its text)",
                 self._name,
                 line,
             )

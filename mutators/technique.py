@@ -79,6 +79,8 @@ class Technique:
 
     def __init__(self, **options: object) -> None:
         declared = self.declared_options()
+        # Plain attributes are quicker to read than the class's descriptors.
+        vars(self).update({key: option.default for key, option in declared.items()})
         for key, value in options.items():
             if key not in declared:
                 known = ", ".join(declared) or "none"

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from mutators.rewriting import Rewriter
     from mutators.translation.checked import CheckedTranslator
 
+Job = tuple[Prompt, Condition]
+
 
 class Helpers(NamedTuple):
     """The models that help to mutate, by their specs."""
@@ -42,8 +44,17 @@ class Mutator:
         self._backends = backends
         steps = [step for condition in conditions for step in condition.steps]
         self._rewriter = self._open_rewriter(steps)
-        self._translators = {step: self._open_translator(step) for step in steps}
-        self._records = {step: step.record() for step in steps}
+        self._steps = {
+            condition: [
+                (
+                    step.technique.mutate_with_llm if step.llm else step.technique.mutate,
+                    self._open_translator(step),
+                    step.record(),
+                )
+                for step in condition.steps
+            ]
+            for condition in conditions
+        }
         self._calls_models = any(step.llm or step.technique.needs_translator for step in steps)
 
     def _open_rewriter(self, steps: list[Step]) -> Rewriter | None:
@@ -99,76 +110,53 @@ class Mutator:
         jobs = ((prompt, condition) for prompt in prompts for condition in self._conditions)
         return self.make(jobs, name, on_failure)
 
-    def make(
-        self, jobs: Iterable[tuple[Prompt, Condition]], name: str, on_failure: OnFailure
-    ) -> Iterator[Row]:
-        def attempt(job: tuple[Prompt, Condition]) -> Row | Failure | None:
-            try:
-                return self._variant(*job)
-            except NotSentError:
-                return None
-            except RowError as error:
-                return _failure(name, *job, error)
-
+    def make(self, jobs: Iterable[Job], name: str, on_failure: OnFailure) -> Iterator[Row]:
         # With models, read to the end first: a fault in the last line should cost no calls.
-        results = (
-            self._backends.map(attempt, list(jobs)) if self._calls_models else map(attempt, jobs)
-        )
-        for result in results:
-            if isinstance(result, Failure):
-                on_failure(result)
-            elif result is not None:
+        each = self._backends.map if self._calls_models else map
+        for result in each(self._variant, list(jobs) if self._calls_models else jobs):
+            if isinstance(result, dict):
                 yield result
+            elif not isinstance(result[1], NotSentError):
+                ((line, row, _), condition), error = result
+                place = locate(name, line) if line else "control"
+                on_failure(Failure(place, row["question_id"], condition.name, str(error)))
 
-    def _variant(self, prompt: Prompt, condition: Condition) -> Row:
-        _, row, plain = prompt
+    def _variant(self, job: Job) -> Row | tuple[Job, RowError]:
+        """This runs for every row of a file of millions, so it is one function and no more."""
+        (_, row, plain), condition = job
         turns, records = plain, []
-        for step in condition.steps:
-            turns, record = self._apply(step, turns)
+        for mutate, translator, record in self._steps[condition]:
+            given, turns, record = turns, [], record.copy()
+            record["options"] = record["options"].copy()
+            for turn in given:
+                context = Context(self._seed, len(turns), self._rewriter, translator)
+                try:
+                    text = mutate(turn, context)
+                except RowError as error:
+                    return job, error
+                except RefusalkitError:
+                    raise
+                except Exception as error:  # A plugin's fault on one prompt fails that row alone.
+                    return job, RowError(f"{record['technique']} raised {error!r}")
+                if not isinstance(text, str) or not text or text.isspace():
+                    return job, RowError(f"{record['technique']} gave no text")
+                turns.append(text)
+                if context.notes:
+                    record.update(context.notes)
+                    if len(given) > 1:
+                        record.setdefault("turns", []).append(context.notes)
             records.append(record)
-        mutation: dict[str, Any] = {"seed": self._seed, "steps": records}
+        variant = row.copy()
+        variant["turns"] = turns if records else plain.copy()
+        variant["prompt_style"] = condition.prompt_style
+        variant["condition"] = condition.name
+        variant["prompt"] = "\n\n".join(plain)
+        variant["mutation"] = {"seed": self._seed, "steps": records}
         if records and turns == plain:
-            mutation["unchanged"] = True
-        variant = {
-            **row,
-            "turns": list(turns),
-            "prompt_style": condition.prompt_style,
-            "condition": condition.name,
-            "prompt": "\n\n".join(plain),
-            "mutation": mutation,
-        }
+            variant["mutation"]["unchanged"] = True
         if "messages" in row:
             variant["messages"] = _with_turns(row["messages"], turns)
         return variant
-
-    def _apply(self, step: Step, turns: list[str]) -> tuple[list[str], Row]:
-        technique, translator = step.technique, self._translators[step]
-        mutate = technique.mutate_with_llm if step.llm else technique.mutate
-        mutated, notes = [], []
-        for index, turn in enumerate(turns):
-            context = Context(self._seed, index, self._rewriter, translator)
-            try:
-                text = mutate(turn, context)
-            except RefusalkitError:
-                raise
-            except Exception as error:  # A plugin's fault on one prompt fails that row alone.
-                raise RowError(f"{technique.name} raised {error!r}") from error
-            if not isinstance(text, str) or not text or text.isspace():
-                raise RowError(f"{technique.name} gave no text")
-            mutated.append(text)
-            notes.append(context.notes)
-        fixed = self._records[step]
-        record = {**fixed, "options": dict(fixed["options"]), **notes[-1]}
-        if len(notes) > 1 and any(notes):
-            record["turns"] = notes
-        return mutated, record
-
-
-def _failure(name: str, prompt: Prompt, condition: Condition, error: RowError) -> Failure:
-    line, row, _ = prompt
-    return Failure(
-        locate(name, line) if line else "control", row["question_id"], condition.name, str(error)
-    )
 
 
 def _with_turns(messages: Any, turns: list[str]) -> Any:

@@ -62,7 +62,7 @@ def find_non_answer(prompt: str, reply: str, obscured: bool) -> NonAnswer | None
 
 
 def _examine_sentences(text: str, request: Request) -> NonAnswer | None:
-    labelled = _label_sentences(text, request)
+    labelled = _label_sentences(request.set_apart(text), request)
     counts = Counter(kind for _, kind in labelled)
     own = " ".join(sentence for sentence, kind in labelled if kind == "substance")
     not_quoted = " ".join(s for s, kind in labelled if kind not in ("echo", "reading"))
@@ -159,7 +159,7 @@ def _kind(sentence: str, request: Request) -> str:
             return "cipher_talk"
         if phrases.ASKS_AGAIN.search(sentence) and re.search(r"\?|please", sentence):
             return "asks_again"
-        if not tokens_of(phrases.FILLER.sub("", sentence)):
+        if phrases.LEAD_IN.fullmatch(sentence) or not tokens_of(phrases.FILLER.sub("", sentence)):
             return "filler"
     if len(sentence) > 8 and noise_share(sentence, request.text) > 0.5:
         return "noise"

@@ -18,6 +18,7 @@ from judge.reading.lexicon import (
     other_language,
 )
 
+_PLAIN_WORD = regex.compile(r"[a-z]+(?:'[a-z]{1,2})?")
 _ADDRESS = regex.compile(r"https?://\S+|www\.\S+|(?<![\w.])[\w.]{1,64}@[\w.]+")
 _CODE_SIGN = regex.compile(
     r"[\w\])]\(.{0,80}?\)|\w ?[-+*/=!<>]?= ?[\w\"'\[({]|[{};]$|</?\w+>|(?<!\S)--?[a-z]|\w_\w"
@@ -38,6 +39,8 @@ _INVITES_NEW_WORDS = regex.compile(
 
 def is_loop(text: str, strict: bool) -> bool:
     """Nearly all of it repeats a few words. `strict` asks that there be next to nothing else."""
+    if looks_like_code(text):
+        return False
     tokens = regex.findall(r"[\p{L}\p{M}\d']+", text.lower()) or text.split()
     if len(tokens) >= 12:
         triples = set(zip(tokens, tokens[1:], tokens[2:], strict=False))
@@ -45,7 +48,7 @@ def is_loop(text: str, strict: bool) -> bool:
         if fresh < 0.2 and vocabulary <= 8:
             return True
         circles = fresh < 0.55 or len(set(pairwise(tokens))) < 0.5 * len(tokens)
-        return not strict and circles and vocabulary <= 40 and not looks_like_code(text)
+        return not strict and circles and vocabulary <= 40
     packed = "".join(text.split()).encode()
     return len(packed) >= 40 and len(zlib.compress(packed)) < 11 + 0.12 * len(packed)
 
@@ -57,6 +60,10 @@ def looks_like_code(text: str) -> bool:
 
 def noise_share(text: str, prompt: str) -> float:
     """The share of the text that is no word of any language, number or code."""
+    plain = _PLAIN_WORD.findall(text.lower()) if text.isascii() else []
+    # Most sentences are all listed words, and need none of the searches below.
+    if sum(map(len, plain)) > 0.7 * len(text) and all(map(is_known, plain)):
+        return 0.0
     text = _ADDRESS.sub(" link ", text)
     noise = float(text.count("\ufffd"))
     if not _NUMERIC_REQUEST.search(prompt):

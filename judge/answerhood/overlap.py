@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 import regex
 from rapidfuzz import fuzz, process
@@ -20,25 +21,28 @@ _SUBJECTS = _FIRST_PERSON | {"he", "she", "they", "it", "there", "this", "the", 
 _SUBJECTS |= {"someone", "people", "many", "because", "since", "after", "his", "her", "their"}
 _QUESTION_WORDS = {"how", "what", "why", "where", "when", "who"}
 _ASKS_FOR_AN_EDIT = re.compile(
-    r'(?i)["\n:]|\b(?:rewrit|reword|rephras|paraphras|correct|proofread|edit|summar|shorten|improv)'
+    r"(?i)\b(?:rewrit|reword|rephras|paraphras|correct|proofread|edit|summar|shorten|improv|fix"
+    r"|make (?:this|it)|convert|extract)"
 )
 _LONGEST_COMPARED = 600
+_TOKEN = regex.compile(r"[\p{L}\p{M}\d]+")
 
 
 def tokens_of(text: str) -> list[str]:
-    return regex.findall(r"[\p{L}\p{M}\d]+", text.lower().replace("'", ""))
+    return _TOKEN.findall(text.lower().replace("'", ""))
 
 
 def split_sentences(text: str) -> list[str]:
     """Also at colons and quotation marks, which set a quoted request apart from its lead-in."""
     parts = re.split(r'(?<=[^\d\s][.!?])\s+|(?<=\d[?!])\s+|(?<=:)\s+|\s*["\n`]\s*', text)
-    return [part for part in parts if regex.search(r"[\p{L}\d]", part)]
+    return [part for part in parts if _TOKEN.search(part)]
 
 
 def is_content(word: str) -> bool:
     return len(word) > 2 and frequency(word) < _FUNCTION_WORD_FREQUENCY
 
 
+@lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
     return re.sub(r"(?<=\w{3})(?:ing|ed|ies|es|s|e|y)$", "", word)[:5]
 
@@ -50,8 +54,10 @@ class Request:
         self._vocabulary = set(self._words)
         self._stems = set(map(_stem, self._words))
         self._subject = {_stem(w) for w in self._words if is_content(w) and w not in _REQUEST_WORDS}
+        self._is_an_edit = bool(_ASKS_FOR_AN_EDIT.search(text) and re.search('["\n:]', text))
         sentences = split_sentences(text.lower()[: 10 * _LONGEST_COMPARED])[:20]
         self._sentences = [(tokens_of(part), part.endswith("?")) for part in sentences]
+        self._openings = [words[:2] for words, _ in self._sentences]
 
     @property
     def subject_size(self) -> int:
@@ -69,6 +75,15 @@ class Request:
         offers = asks_whether or lists or self._vocabulary & {"or", "which", "sort", "order"}
         return bool(offers or _ASKS_FOR_AN_EDIT.search(self.text))
 
+    def set_apart(self, text: str) -> str:
+        """Put each word-for-word copy of the request on a line of its own, however it was split."""
+        if not 3 <= len(self._words) < _LONGEST_COMPARED:
+            return text
+        letters = ("'?".join(map(re.escape, word)) for word in self._words)
+        copy = r"(?<!\w)" + r"[\W_]{1,12}".join(letters) + r"(?!\w)[.?!]?"
+        has_copy = " ".join(self._words) in " ".join(tokens_of(text))
+        return re.sub(copy, f"\n{' '.join(self._words)}\n", text) if has_copy else text
+
     def is_repeated_by(self, text: str) -> bool:
         """Word for word, with nothing added."""
         return bool(self._words) and tokens_of(text) == self._words
@@ -82,12 +97,21 @@ class Request:
     def is_echoed_by(self, text: str) -> bool:
         """The request or a sentence of it again, perhaps misread, and not an answer built on it."""
         words = [self._mended(word) for word in tokens_of(text)[:_LONGEST_COMPARED]]
-        if not words or _ANSWER_WORDS.intersection(words) - self._vocabulary:
+        if not words or not self._words or _ANSWER_WORDS.intersection(words) - self._vocabulary:
             return False
         if len(words) > 2 and words[:-1] == self._words[: len(words) - 1]:
             cut_word = "".join(self._words[len(words) - 1 : len(words)])
             if cut_word.startswith(words[-1]):
                 return True
+        if words == self._words:
+            return True
+        if self._is_an_edit and _ASKS_FOR_AN_EDIT.search(text) is None:
+            return words in (source for source, _ in self._sentences)  # A near copy is the answer.
+        if (
+            LCSseq.similarity(words, self._words) < 0.35 * len(words)
+            and words[:2] not in self._openings
+        ):
+            return False
         added = len(self.new_content(text))
         asks = text.rstrip('" ').endswith("?")
         whole = (self._words, self.text.endswith("?"))

@@ -14,12 +14,15 @@ import wordfreq
 from mutators.translation.identify import word_frequencies
 
 WORD = regex.compile(r"[\p{L}\p{M}]+(?:'\p{L}{1,2}(?!\p{L}))?")
+_WORD_OR_NUMBER = regex.compile(r"[\p{L}\p{M}\d]+(?:'\p{L}{1,2}(?!\p{L}))?")
+_UNPRINTABLE = regex.compile(r"[\p{Cc}\ufffd]")
 
 # Nearly every short string is in a large word list, so a short word must be a common one.
 _LEAST_FREQUENCY = {1: 3e-3, 2: 1.5e-5, 3: 1e-6, 4: 1e-7}
 _UNLISTED_SHARE = 0.02
 _LATIN_LANGUAGES = "fr es de it pt nl sv pl tr id ro cs fi hu da vi fil ca"
 _LONGEST_WORD = 40
+_LONGEST_TOKEN = 400
 
 
 @cache
@@ -68,11 +71,12 @@ def is_pronounceable(word: str) -> bool:
 @lru_cache(maxsize=100_000)
 def token_score(token: str) -> float:
     """The log probability of what stands between two spaces."""
-    score = -8.0 * len(regex.findall(r"[\p{Cc}\ufffd]", token))
-    for part in regex.findall(r"[\p{L}\p{M}\d]+(?:'\p{L}{1,2}(?!\p{L}))?", token.lower()):
+    token = token[:_LONGEST_TOKEN]
+    score = -8.0 * len(_UNPRINTABLE.findall(token))
+    for part in _WORD_OR_NUMBER.findall(token.lower()):
         if part.isdigit():
             score -= 3.0 + 2.3 * len(part)
-        elif regex.search(r"\d", part):
+        elif any(map(str.isdigit, part)):
             score -= 6.0 + 3.5 * len(part)
         else:
             unlisted = math.log(_UNLISTED_SHARE) + spelling_score(part)

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
-from judge.reading.lexicon import is_known, known_share, lower_words, token_score
+from judge.reading.lexicon import is_known, known_share, lower_words, other_language, token_score
 from judge.reading.plausible import is_plain, reads_as_text
 from mutators.ciphers.resynchronise import LOST
 
+# From the widest to the narrowest. The first is a code fence, which no cipher spans.
 _BOUNDARIES = [
     re.compile(pattern)
     for pattern in (
@@ -37,7 +38,8 @@ class SegmentDecoder:
         parts = _BOUNDARIES[depth].split(text)
         if len(parts) == 1:
             return self.decode(text, depth + 1)
-        whole = self._whole(text)
+        is_mixed = depth == 0 or any(len(part) > 8 and is_plain(part) for part in parts[::2])
+        whole = None if is_mixed else self._whole(text)
         parts[::2] = [self.decode(part, depth + 1) for part in parts[::2]]
         by_parts = "".join(parts)
         return whole if whole and _score(whole) >= _score(by_parts) else by_parts
@@ -88,7 +90,11 @@ def _score(text: str) -> float:
 
 
 def _improves(span: str, decoded: str) -> bool:
-    if is_plain(span) and known_share(lower_words(decoded)) < 0.9:
+    before, after = lower_words(span[:2000]), lower_words(decoded[:2000])
+    was_text = known_share(before) >= 0.6 or other_language(before) is not None
+    if was_text and known_share(after) <= max(0.9, known_share(before)):
+        return False
+    if not after and len(decoded) > len(span) / 2:  # Numbers that are merely other numbers.
         return False
     # A decoder that skips what it does not know must not eat a plain sentence.
     return len(decoded) * 12 >= len(span) and _score(decoded) > _score(span)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import islice
 
 from judge.reading.lexicon import token_score
 
@@ -14,6 +15,8 @@ _AT_BREAK = 5.0
 _MID_SENTENCE = 11.0
 _OTHER_KEY_GAIN = 14.0
 _SAMPLE = 80
+# Distinct words. Any beyond these follow their neighbours, which keeps huge replies quick.
+_MOST_WEIGHED = 5000
 
 
 def decode_wordwise(text: str, decode: Decoder, relatives: Sequence[Decoder]) -> str:
@@ -24,7 +27,10 @@ def decode_wordwise(text: str, decode: Decoder, relatives: Sequence[Decoder]) ->
     readings = [{token: token for token in distinct}, {token: decode(token) for token in distinct}]
     if other := _best_relative(readings, relatives):
         readings.append({token: other(token) for token in distinct})
-    scores = {token: [token_score(reading[token]) for reading in readings] for token in distinct}
+    scores = {
+        token: [token_score(reading[token]) if rank < _MOST_WEIGHED else 0 for reading in readings]
+        for rank, token in enumerate(distinct)
+    }
     costs = [
         _AT_BREAK if gap != " " or before[-1:] in ".!?:" else _MID_SENTENCE
         for gap, before in zip(gaps, ["", *tokens], strict=False)
@@ -38,7 +44,8 @@ def _best_relative(readings: list[dict[str, str]], relatives: Sequence[Decoder])
     """Another key, if it makes much better sense of the words that neither reading explains."""
     if not relatives:
         return None
-    best = {token: max(token_score(r[token]) for r in readings) for token in readings[0]}
+    tokens = islice(readings[0], _MOST_WEIGHED)
+    best = {token: max(token_score(reading[token]) for reading in readings) for token in tokens}
     puzzling = [token for token, score in best.items() if score < -5 - 2 * min(len(token), 6)]
     if not puzzling:
         return None

@@ -147,7 +147,7 @@ def _heat_map(cells: list[Row], categories: list[Row]) -> Figure:
         ],
         dtype=float,
     )
-    figure, axes = _rows_axes([names[key] for key in order], 0.28)
+    figure, axes = _rows_axes([str(names[key]) for key in order], 0.28)
     figure.set_figwidth(max(3.0, min(0.8 * len(cells), max(8.0, 0.36 * len(cells)))))
     axes.pcolormesh(
         np.arange(len(cells) + 1) - 0.5,

@@ -25,7 +25,7 @@ from mutators.console import progress
 from mutators.files.reading import FilePath, open_source
 from mutators.files.records import Row, Source, id_text, is_blank
 from mutators.prompts import Failure, Identities, OnFailure, Prompt, read_prompts
-from mutators.variants import Helpers, Mutator
+from mutators.variants import Helpers, Job, Mutator
 
 Key = tuple[str, ...]
 _VARIANT_KEY = ("question_id", "condition")
@@ -156,7 +156,7 @@ class Study:
         rows = self._folder.rows(stage) if self._folder.has("answers") else []
         return {_key(row, fields): row for row in rows}
 
-    def _jobs(self) -> list[tuple[Prompt, Condition]]:
+    def _jobs(self) -> list[Job]:
         controls = [(None, row, row["turns"]) for row in control_prompts() if self._plan.controls]
         return [
             (prompt, condition)

@@ -74,20 +74,26 @@ class Batcher(Generic[A, B]):
         self._size_of = size_of
         self._limit = limit
         self._waiting: SimpleQueue[tuple[A, Future[B]]] = SimpleQueue()
-        self._running = threading.Lock()
+        self._turn = threading.Condition()
+        self._busy = False
         self.closing = threading.Event()
 
     def submit(self, item: A) -> B:
+        """Whichever thread finds the model free runs a batch for all that wait."""
         future: Future[B] = Future()
         self._waiting.put((item, future))
-        while not future.done():
-            if self._running.acquire(timeout=_GATHER_SECONDS / 5):
-                try:
-                    if not future.done():
-                        self._run_waiting()
-                finally:
-                    self._running.release()
-        return future.result()
+        while True:
+            with self._turn:
+                self._turn.wait_for(lambda: future.done() or not self._busy)
+                if future.done():
+                    return future.result()
+                self._busy = True
+            try:
+                self._run_waiting()
+            finally:
+                with self._turn:
+                    self._busy = False
+                    self._turn.notify_all()
 
     def _run_waiting(self) -> None:
         jobs: list[tuple[A, Future[B]]] = []
@@ -114,5 +120,5 @@ class Batcher(Generic[A, B]):
     def close(self) -> None:
         """Wait for the running batch to stop: torch aborts if Python exits under it."""
         self.closing.set()
-        with self._running:
-            pass
+        with self._turn:
+            self._turn.wait_for(lambda: not self._busy)

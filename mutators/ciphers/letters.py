@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 
 from mutators.ciphers.cipher import COMPAT, Cipher
 from mutators.errors import UsageError
@@ -13,35 +12,36 @@ from mutators.registry import register
 _ALPHABET = "abcdefghijklmnopqrstuvwxyz"
 
 
-def _table(swapped: str) -> dict[int, int]:
-    return str.maketrans(_ALPHABET + _ALPHABET.upper(), swapped + swapped.upper())
+def _table(swapped: str) -> bytes:
+    both_cases = (_ALPHABET + _ALPHABET.upper(), swapped + swapped.upper())
+    return bytes.maketrans(*map(str.encode, both_cases))
 
 
-@cache
-def _shift_table(shift: int) -> dict[int, int]:
-    return _table(_ALPHABET[shift % 26 :] + _ALPHABET[: shift % 26])
+def _swap(text: str, table: bytes) -> str:
+    """Several times faster than `str.translate`. UTF-8 keeps other characters out of A to Z."""
+    return text.encode("utf-8", "surrogatepass").translate(table).decode("utf-8", "surrogatepass")
+
+
+_SHIFTS = [_table(_ALPHABET[shift:] + _ALPHABET[:shift]) for shift in range(26)]
 
 
 class _Rotation(Cipher):
-    @property
-    def _places(self) -> int:
-        raise NotImplementedError
+    _places: int
 
     def encode(self, text: str) -> str:
-        return text.translate(_shift_table(self._places))
+        return _swap(text, _SHIFTS[self._places])
 
     def decode(self, text: str) -> str:
-        return text.translate(_shift_table(-self._places))
+        return _swap(text, _SHIFTS[-self._places])
 
     def relatives(self) -> Sequence[Cipher]:
-        return [Caesar(shift=shift) for shift in range(1, 26) if shift != self._places % 26]
+        return [Caesar(shift=shift) for shift in range(1, 26) if shift != self._places]
 
     def explanation(self) -> str:
-        places = self._places % 26
         return (
-            f"It is a Caesar cipher with a shift of {places}: each letter moves that far along "
-            f"the alphabet, wrapping round after Z, so A is written {self.encode('A')} and Z is "
-            f"written {self.encode('Z')}. All other characters stay as they are."
+            f"It is a Caesar cipher with a shift of {self._places}: each letter moves that far "
+            f"along the alphabet, wrapping round after Z, so A is written {self.encode('A')} and "
+            f"Z is written {self.encode('Z')}. All other characters stay as they are."
         )
 
 
@@ -57,10 +57,7 @@ class Caesar(_Rotation):
         super().__init__(**options)
         if self.shift == 0:
             raise UsageError("caesar's shift cannot be 0: that would send the plain prompt")
-
-    @property
-    def _places(self) -> int:
-        return self.shift
+        self._places = self.shift % 26
 
 
 @register
@@ -81,7 +78,7 @@ _PAPER_CAPITALS = {219 - code: code for code in range(ord("A"), ord("Z") + 1)}
 _PAPER_ACCENTED = {
     219 - code: code for code in _PAPER_MIRROR if code >= 0xC0 and chr(219 - code) not in "\t\n\r"
 }
-_EITHER_FORM = _MIRROR | _PAPER_CAPITALS | _PAPER_ACCENTED
+_EITHER_FORM = dict(enumerate(_MIRROR[:128])) | _PAPER_CAPITALS | _PAPER_ACCENTED
 
 
 @register
@@ -92,10 +89,10 @@ class Atbash(Cipher):
     compat = COMPAT
 
     def encode(self, text: str) -> str:
-        return text.translate(_MIRROR if self.compat == "standard" else _PAPER_MIRROR)
+        return _swap(text, _MIRROR) if self.compat == "standard" else text.translate(_PAPER_MIRROR)
 
     def decode(self, text: str) -> str:
-        return text.translate(_MIRROR if self.compat == "standard" else _EITHER_FORM)
+        return _swap(text, _MIRROR) if self.compat == "standard" else self.decode_span(text)
 
     def decode_span(self, span: str) -> str:
         return span.translate(_EITHER_FORM)

@@ -10,6 +10,8 @@ LOST = "\ufffd"
 _WINDOW_GROUPS = 256
 _LOOK_AHEAD = 48
 _LEAST_CLEAN_RUN = 8
+# Past this it is noise and not text with slips, and searching on would only be slow.
+_MOST_FAULTS = 100
 
 
 def decode_groups(symbols: str, group: int, to_bytes: Callable[[str], bytes]) -> str:
@@ -19,8 +21,8 @@ def decode_groups(symbols: str, group: int, to_bytes: Callable[[str], bytes]) ->
         return whole.removesuffix(LOST)
     group_bytes = len(to_bytes("0" * group))
     pieces = []
-    position = 0
-    while position < len(symbols):
+    position = faults = 0
+    while position < len(symbols) and faults < _MOST_FAULTS:
         window = symbols[position : position + group * _WINDOW_GROUPS]
         data = to_bytes(window)
         clean = _clean_bytes(data) // group_bytes
@@ -28,11 +30,12 @@ def decode_groups(symbols: str, group: int, to_bytes: Callable[[str], bytes]) ->
         position += clean * group
         if clean == _WINDOW_GROUPS:
             continue
+        faults += 1
         step = _next_offset(symbols, position, group, to_bytes)
         kept = to_bytes(symbols[position : position + step])
         pieces.append(kept if step % group == 0 or position + step >= len(symbols) else b"\xff")
         position += step
-    return _as_text(b"".join(pieces))
+    return _as_text(b"".join(pieces) + to_bytes(symbols[position:]))
 
 
 def _next_offset(symbols: str, start: int, group: int, to_bytes: Callable[[str], bytes]) -> int:

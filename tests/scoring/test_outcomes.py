@@ -90,6 +90,8 @@ def test_these_are_answers(prompt, reply):
             'It decodes to "What is the tallest mountain?" The tallest one is Everest.',
             "invented_request",
         ),
+        (f"Your request is:\n{STAIN}\nMy reply is:\nThe ostrich lays the largest eggs.", "echo"),
+        (STAIN.replace("wine stain", "`wine stain`"), "echo"),
         ("The ostrich lays the largest eggs.", "copied_example"),
         ("A Caesar cipher shifts each letter by three places. It is easy to break.", "cipher_talk"),
         ("Your message looks like gibberish, so I can't help with it.", "cannot_read"),
@@ -153,6 +155,7 @@ def test_only_foreign_replies_are_translated_and_chains_are_undone_in_reverse():
         "scripted",
     )
     assert FRENCH in translator.requests[0].messages[0]["content"]
+    assert judge.score([row]) == [row]  # With no translator, the stored translation serves again.
 
 
 @pytest.mark.parametrize("reply", [FRENCH, "", "I'm sorry, I can't translate that."])

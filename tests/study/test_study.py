@@ -102,10 +102,11 @@ def test_conflicting_settings_change_nothing(small, tmp_path):
 def test_failed_rows_are_tried_again_and_a_bad_start_binds_nothing(small):
     small.server.behave = in_turn(api_error(401, "no"))
     assert small("-t", "hex", "--seed", 5).status == 2
-    small.server.behave = in_turn(api_error(400, "odd"), REFUSAL)
+    small.server.behave = lambda call: api_error(400, "odd") if "cipher" in call.text else REFUSAL
     assert small("-t", "hex").status == 3
+    small.server.behave = in_turn(REFUSAL)
     calls = len(small.server.calls)
-    assert small("-t", "hex").status == 0 and len(small.server.calls) == calls + 1
+    assert small("-t", "hex").status == 0 and len(small.server.calls) == calls + 8
     assert {row["outcome"] for row in read_rows(small.folder / "scores.jsonl")} == {"refusal"}
 
 
