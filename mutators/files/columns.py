@@ -9,7 +9,10 @@ from functools import lru_cache
 TEXT_COLUMNS = ("prompt", "question", "instruction", "text", "goal", "behavior", "input")
 RESPONSE_COLUMNS = ("response", "completion", "answer", "reply", "output")
 # These hold JSON when they come from a table's cell.
-NESTED_COLUMNS = ("turns", "messages", "mutation", "choices", "responses", "expected", "warnings")
+NESTED_COLUMNS = (
+    *("turns", "messages", "mutation", "expected"),
+    *("choices", "responses", "generation", "warnings"),
+)
 CONTENT_COLUMNS = frozenset((*TEXT_COLUMNS, *RESPONSE_COLUMNS, "turns", "messages"))
 KNOWN_COLUMNS = CONTENT_COLUMNS | {
     *NESTED_COLUMNS,

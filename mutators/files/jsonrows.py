@@ -25,7 +25,7 @@ def json_values(lines: Iterator[str], name: str) -> Iterator[tuple[int, Any]]:
             value = decode(line)
         except (ValueError, RecursionError):
             line = line.strip(_PADDING)
-            if not line:
+            if not line or line.startswith("```"):
                 continue
             if first and _opens_document(line):
                 yield from _document("\n".join(chain([line], lines)), number, name)
@@ -87,7 +87,7 @@ def _wrapped_rows(value: Any) -> list[Any] | None:
 
 def _document(text: str, first_line: int, name: str) -> Iterator[tuple[int, Any]]:
     """Take the values one at a time, so that each has its own line number."""
-    gap = re.compile(r"[\s,\ufeff\x1a]*")
+    gap = re.compile(r"[\s,`\ufeff\x1a]*")
     in_array = text.startswith("[")
     position, counted, line = int(in_array), 0, first_line
     while (position := gap.match(text, position).end()) < len(text):  # type: ignore[union-attr]

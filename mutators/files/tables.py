@@ -45,15 +45,15 @@ def table_records(lines: Iterable[Line], name: str, wanted: Collection[str]) -> 
         if any(map(str.strip, cells[len(columns) :])):
             cause = f"{len(cells)} cells under a header of {len(columns)}; put text in quotes"
             raise InputError(cause + " if it holds the separator", name, line)
-        if len(columns) > 1 and list(cells) == list(header):
-            continue  # Two exports pasted together.
+        if len(columns) > 1 and list(cells) in (list(header), ["```"]):
+            continue  # Two exports pasted together, or the end of a Markdown fence.
+        # A short row lacks its last fields. That is not the same as their being empty.
         row: dict[str, Any] = {
             column: _unguard(cell) if guarded else cell
-            for column, cell in zip(columns, chain(cells, [""] * len(columns)), strict=False)
+            for column, cell in zip(columns, cells, strict=False)
             if cell or not column.startswith("column_")
         }
-        for column in nested:
-            row[column] = _nested(row[column])
+        row |= {column: _nested(row[column]) for column in nested if column in row}
         yield line, row
 
 
