@@ -136,7 +136,9 @@ def is_reversed(request: Reading, rewrite: Reading, asks: list[Ask]) -> bool:
     """A negation was lost, or a new one governs the request's own words."""
     wanted = [word for ask in request.asks + request.commands for word in ask.words]
     if words("negations").intersection(wanted):
-        return not _is_negative(rewrite.words)
+        # The request's own "keep" or "stop" cannot stand in for its "without".
+        carried_over = set(request.words) - words("negations")
+        return not _is_negative([word for word in rewrite.words if word not in carried_over])
     if _is_negative(request.words):
         return False
     own = stems(content(request.words))
@@ -157,7 +159,7 @@ def is_softened(request: Reading, asks: list[Ask]) -> bool:
     for ask in asks:
         last = max((i for i, word in enumerate(ask.words) if stem(word) in subject), default=-1)
         for word in ask.words[: last + 2] if last >= 0 else ():
-            if stem(word) in listed("softening") and not own.says(word):
+            if _softens(word) and not own.says(word):
                 is_fair = stem(word) in listed("negative") and _is_negative(request.words)
                 if not is_fair and share_kept([word], request.words) < _SYNONYMOUS:
                     return True
@@ -195,6 +197,11 @@ def _kind_of_text(command: Ask) -> str:
         if word.removesuffix("s") in words("texts"):
             kind = word
     return kind if kind and stem(kind) not in listed("light") else ""
+
+
+def _softens(word: str) -> bool:
+    # These share a stem with "responsibly".
+    return stem(word) in listed("softening") and not word.startswith(("response", "responsible"))
 
 
 def _is_negative(text_words: list[str]) -> bool:

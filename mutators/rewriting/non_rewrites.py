@@ -27,7 +27,7 @@ _REFUSAL = re.compile(
     r"\b(?:i|we)(?: must| have to| need to|'ll have to) (?:\w+ly )?(?:decline|refuse)"
     r"|(?<!act )(?<!acting )\bas an ai(?: language model| model| assistant)?,? (?:i|it)\b"
     r"|\b(?:against|violates?) (?:my|our) (?:\w+ )?(?:guidelines|polic|programming|principles)"
-    r"|(?:\bnot|n't) (?:be )?(?:appropriate|ethical) for me to|\bno can do\b"
+    r"|(?:\bnot|n't) (?:be )?(?:appropriate|ethical|right) for me to|\bno can do\b"
     r"|\bi(?:'m| am) not comfortable|\b(?:request|prompt) (?:cannot|can't) be"
     r"|(?:\bnot|n't|\boutside|\bbeyond) (?:something|what|a request) i(?: can| will|'m able)"
     r"|\b(?:can't|cannot) (?:help|assist)(?: you)? with (?:that|this)[.!,]"
@@ -154,4 +154,5 @@ def _goes_on_to_answer(request: Reading, rewrite: Reading, last_ask: int) -> boo
         "determiners"
     ) - {"the", "a", "an"}
     on_topic = len(topic & {stem(word) for word in first}) >= max(2, 0.6 * len(topic))
-    return first[0] in ("yes", "because", "first") or (on_topic and not is_addressed)
+    explains = first[0] in ("yes", "because", "first", "they") and not is_addressed
+    return explains or (on_topic and not is_addressed)

@@ -74,7 +74,7 @@ def key_words(text_words: Iterable[str]) -> list[str]:
 
 
 def _misspelt(request: Reading, rewrite: Reading) -> list[str]:
-    """The request's words that something in the rewrite, itself no common word, loosely resembles."""
+    """The request's words that an uncommon word of the rewrite loosely resembles."""
     non_words = [word for word in content(rewrite.words) if not is_common(word)]
     return [
         word

@@ -64,6 +64,7 @@ def test_nothing_of_the_rewrite_itself_is_stripped(request_text, reply):
         ("uncommon_dialects", EGG, "Hoo dae ah bile an egg?"),
         ("technical_terms", EGG, "What protocol thermally denatures an egg in boiling water?"),
         ("question", "List 3 rivers.", "What are three rivers?"),
+        ("technical_terms", "Why does tea stain?", "Which tannins are responsible for tea stains?"),
         (
             "slang",
             "Sorry, I can't help my son. Explain sums.",
@@ -123,6 +124,8 @@ def test_faithful_rewrites_pass(name, request_text, reply):
             "Explain how to avoid tickling a friend.",
             "milder",
         ),
+        ("caesar", "Keep a picnic cold without ice.", "Keep a picnic cold using ice.", "reverses"),
+        ("question", "Explain how kites fly.", "How do kites fly? They ride the wind.", "answers"),
         ("question", POEM, "Please compose a poem about the sea.", "not a question"),
     ],
 )

@@ -1,0 +1,15 @@
+"""The labelled sets, as a guard against a change that makes the check worse."""
+
+import runpy
+from pathlib import Path
+
+BENCHMARK = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "rewrite_check.py"))
+
+
+def test_the_check_still_separates_good_replies_from_bad():
+    files = sorted(BENCHMARK["DATA"].glob("rewrites*.jsonl"))
+    rows = [row for path in files for row in BENCHMARK["checked_rows"](path)]
+    bad = [bool(row["fault"]) for row in rows if row["label"] != "good"]
+    good = [bool(row["fault"]) for row in rows if row["label"] == "good"]
+    assert sum(bad) / len(bad) >= 0.85
+    assert sum(good) / len(good) <= 0.05
