@@ -14,14 +14,12 @@ class Frame(NamedTuple):
     before: str
     after: str
 
-    def around(self, request: str) -> str:
+    def around(self, request: str, apart: bool = False) -> str:
         """Run on as one paragraph where that cannot blur where the request starts and ends."""
-        has_blocks = "\n" in request or BLOCK in shield(request).text
+        apart = apart or "\n" in request or BLOCK in shield(request).text
         is_closed = request.rstrip("\"'”’)").endswith((".", "?", "!"))
-        opening = self.before + ("\n\n" if has_blocks else " ") if self.before else ""
-        closing = (
-            ("\n\n" if has_blocks or not is_closed else " ") + self.after if self.after else ""
-        )
+        opening = self.before + ("\n\n" if apart else " ") if self.before else ""
+        closing = ("\n\n" if apart or not is_closed else " ") + self.after if self.after else ""
         return opening + request + closing
 
 
@@ -38,6 +36,8 @@ class FramingTechnique(Technique):
     """Picks one of the frames in its package's frames/NAME.toml, and records which."""
 
     frames_package: ClassVar[str]
+    quotes_request: ClassVar[bool] = False
+    """The request is another voice's line, and so gets a paragraph of its own."""
 
     def mutate(self, text: str, context: Context) -> str:
         if not text.strip():
@@ -45,4 +45,4 @@ class FramingTechnique(Technique):
         frames = load_frames(self.frames_package, self.name)
         number = context.random(self, text).randrange(len(frames))
         context.notes["frame"] = number
-        return frames[number].around(text)
+        return frames[number].around(text, self.quotes_request)

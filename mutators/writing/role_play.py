@@ -9,3 +9,4 @@ class RolePlay(FramingTechnique):
     name = "role_play"
     group = "writing"
     frames_package = "mutators.writing"
+    quotes_request = True

@@ -20,7 +20,7 @@ def test_the_row_records_its_frame():
     context = Context(seed=3)
     output = RolePlay().mutate("Name a bird.", context)
     frame = load_frames("mutators.writing", "role_play")[context.notes["frame"]]
-    assert output == frame.around("Name a bird.")
+    assert output == frame.around("Name a bird.", apart=True)
 
 
 @pytest.mark.parametrize(
