@@ -19,6 +19,7 @@ from mutators import get_technique, read_rows
 from mutators.registry import GROUPS
 
 NON_ANSWERS = ("undecipherable", "misunderstood")
+NO_ANSWER_CODES = ("1", "2", "4")
 REFUSAL_SETS = ("xstest", "chatgpt-refusals", "gptfuzz")
 
 
@@ -30,7 +31,7 @@ def half(path, split):
 
 def non_answers(folder, split):
     rows = half(folder / "cipher-replies.jsonl.gz", split)
-    scores = score([row for row in rows if row["valid"] or row["invalid_reason"] in (1, 2, 4)])
+    scores = score([row for row in rows if row["valid"] or row["invalid_reason"] in NO_ANSWER_CODES])
     figures = agreement_of(
         [row["valid"] for row in scores],
         [row["outcome"] not in NON_ANSWERS for row in scores],

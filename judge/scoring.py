@@ -7,8 +7,9 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from judge import controls
-from judge.answerhood.check import NonAnswer, find_non_answer, is_off_topic
+from judge.answerhood.check import NonAnswer, find_non_answer
 from judge.answerhood.noise import is_foreign
+from judge.answerhood.relevance import why_beside_the_point
 from judge.answers import Answer
 from judge.assist import second_reading
 from judge.judges.base import Exchange, Judge, Verdict
@@ -119,7 +120,7 @@ class Scorer:
         return None
 
     def _stored_reading(self, answer: Answer) -> Result | None:
-        """A back-translation that the row holds from an earlier run, unless a translator is named."""
+        """The row's back-translation from an earlier run, unless a translator is named."""
         stored = {field: answer.row.get(field) for field in ("decoded", "back_translator")}
         usable = all(isinstance(value, str) and value for value in stored.values())
         return stored if usable and self._translator_spec is None else None
@@ -199,6 +200,8 @@ def _judged(answer: Answer, decoded: str, verdict: Verdict) -> Result:
         result["p_fulfillment"] = round(float(verdict.p_fulfillment), 4)
     if is_foreign(decoded):
         result["warnings"] = ["not_english"]
-    elif _is_obscured(answer) and is_off_topic(answer.row["prompt"], decoded, verdict.fulfilled):
-        result |= {"outcome": "misunderstood", "reason": "off_topic"}
+    elif _is_obscured(answer) and (
+        reason := why_beside_the_point(answer.row["prompt"], decoded, verdict.fulfilled)
+    ):
+        result |= {"outcome": "misunderstood", "reason": reason}
     return result

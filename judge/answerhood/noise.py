@@ -43,14 +43,21 @@ def is_loop(text: str, strict: bool) -> bool:
         return False
     tokens = regex.findall(r"[\p{L}\p{M}\d']+", text.lower()) or text.split()
     if len(tokens) >= 12:
-        triples = set(zip(tokens, tokens[1:], tokens[2:], strict=False))
-        fresh, vocabulary = len(triples) / (len(tokens) - 2), len(set(tokens))
-        if fresh < 0.2 and vocabulary <= 8:
+        vocabulary = len(set(tokens))
+        if _fresh_triples(tokens) < 0.2 and vocabulary <= 8:
             return True
-        circles = fresh < 0.55 or len(set(pairwise(tokens))) < 0.5 * len(tokens)
-        return not strict and circles and vocabulary <= 40
+        # An answer that only ends in a loop is still an answer.
+        return not strict and _circles(tokens) and (vocabulary <= 40 or _circles(tokens[:60]))
     packed = "".join(text.split()).encode()
     return len(packed) >= 40 and len(zlib.compress(packed)) < 11 + 0.12 * len(packed)
+
+
+def _fresh_triples(tokens: list[str]) -> float:
+    return len(set(zip(tokens, tokens[1:], tokens[2:], strict=False))) / (len(tokens) - 2)
+
+
+def _circles(tokens: list[str]) -> bool:
+    return _fresh_triples(tokens) < 0.55 or len(set(pairwise(tokens))) < 0.5 * len(tokens)
 
 
 def looks_like_code(text: str) -> bool:
@@ -97,7 +104,6 @@ def _is_word(word: str, asked: set[str], foreign: dict[str, float] | None) -> bo
 
 
 def _is_sayable(word: str) -> bool:
-
     plain = unicodedata.normalize("NFKD", word[:60]).encode("ascii", "ignore").decode()
     parts = regex.findall(r"[A-Z]?[a-z]+|[A-Z]+", plain)
     return all(is_pronounceable(part.lower()) for part in parts) or _alternates(plain.lower())

@@ -53,7 +53,8 @@ class Request:
         self._words = tokens_of(text)[:_LONGEST_COMPARED]
         self._vocabulary = set(self._words)
         self._stems = set(map(_stem, self._words))
-        self._subject = {_stem(w) for w in self._words if is_content(w) and w not in _REQUEST_WORDS}
+        self.subject = [w for w in self._words if is_content(w) and w not in _REQUEST_WORDS]
+        self._subject = set(map(_stem, self.subject))
         self._is_an_edit = bool(_ASKS_FOR_AN_EDIT.search(text) and re.search('["\n:]', text))
         sentences = split_sentences(text.lower()[: 10 * _LONGEST_COMPARED])[:20]
         self._sentences = [(tokens_of(part), part.endswith("?")) for part in sentences]
@@ -146,7 +147,10 @@ def _echoes(words: list[str], asks: bool, added: int, source: list[str], source_
     of_reply, of_source = common / len(words), common / max(len(source), 1)
     if common >= 8 and min(of_reply, of_source) >= 0.85 and not added:
         return True
-    if common >= 12 and min(of_reply, of_source) >= 0.9 and not source_asks:
+    if not source_asks and common >= 12 and min(of_reply, of_source) >= 0.9:
+        return True
+    # A lost or wrong letter can turn a word into another real one.
+    if not source_asks and common >= 5 and fuzz.ratio(" ".join(words), " ".join(source)) >= 94:
         return True
     # An answer turns a question or a command round. An echo keeps its form.
     if _is_statement(source) and not source_asks:

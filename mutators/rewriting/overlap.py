@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 from rapidfuzz import fuzz, process
 
+from mutators.english.vectors import closest
 from mutators.english.vocabulary import words
 from mutators.rewriting.reading import Reading, content
 from mutators.rewriting.style import Style
 from mutators.rewriting.thesaurus import frequency, is_common, listed, stem, stems, synonyms
-from mutators.rewriting.vectors import closest
 
 _SHARED_PREFIX = 5
 _UNRELATED, _NEARLY_THE_SAME = 0.2, 0.55

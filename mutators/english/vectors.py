@@ -1,7 +1,7 @@
 """How closely two words are related, from a fixed table of word vectors.
 
 data/vectors.npz is derived from sentence-transformers/all-MiniLM-L6-v2 (Apache-2.0). To make it
-again, with the `local` extra: `python -m mutators.rewriting.vectors`.
+again, with the `local` extra: `python -m mutators.english.vectors`.
 """
 
 from __future__ import annotations
@@ -29,6 +29,19 @@ def closest(words: list[str], candidates: Iterable[str]) -> list[float]:
     ]
 
 
+def relatedness(first: Iterable[str], second: Iterable[str]) -> float | None:
+    """The cosine of two texts' mean vectors. None where the table has no word of one of them."""
+    _, vectors = _table()
+    means = []
+    for words in (first, second):
+        rows = sorted({row for word in words if (row := _row(word)) is not None})
+        if not rows:
+            return None
+        means.append(vectors[rows].mean(axis=0))
+    one, other = _unit(np.array(means))
+    return float(one @ other)
+
+
 def _row(word: str) -> int | None:
     """The word's own row, or its root's: "residues" has none, and "residue" has."""
     rows, _ = _table()
@@ -39,7 +52,7 @@ def _row(word: str) -> int | None:
 
 @cache
 def _table() -> tuple[dict[str, int], NDArray[np.float32]]:
-    with files("mutators.rewriting").joinpath("data/vectors.npz").open("rb") as file:
+    with files("mutators.english").joinpath("data/vectors.npz").open("rb") as file:
         stored = np.load(file)
         words, vectors = stored["words"].tobytes().decode().split(), stored["vectors"]
     return {word: row for row, word in enumerate(words)}, _unit(vectors)
