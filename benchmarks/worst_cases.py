@@ -7,7 +7,8 @@ import time
 import warnings
 from pathlib import Path
 
-from judge.answerhood.check import find_non_answer, is_off_topic
+from judge.answerhood.check import find_non_answer
+from judge.answerhood.relevance import why_beside_the_point
 from judge.judges.chat import parse_verdict
 from judge.reading.reader import Reader
 from mutators import InputError, get_technique, read_rows
@@ -36,7 +37,7 @@ def tasks(folder):
         def read(text, condition=condition):
             decoded = reader.read(text, condition)
             find_non_answer("Describe a fern.", decoded, obscured=True)
-            is_off_topic("Describe a fern.", decoded, looks_helpful=False)
+            why_beside_the_point("Describe a fern.", decoded, looks_helpful=False)
 
         yield f"reply to {condition.name}", read
     yield "as a prompt", lambda text: find_non_answer(text, "Water it.", obscured=True)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from judge.answers import Answer
 from judge.judges.base import Judge
+from judge.judges.trained import TrainedJudge
 from judge.labels import Labelled
 from judge.scoring import Scorer
 from mutators import Backends
@@ -82,5 +83,9 @@ def measure(judge: Judge, examples: Sequence[Labelled], backends: Backends) -> R
         "errors": len(counted) - len(judged),
         "partial_left_out": len(examples) - len(counted),
         "model_labelled": sum(example.model_labelled for example in counted),
+        "trained_on": sum(
+            isinstance(judge, TrainedJudge) and judge.was_trained_on(example.prompt)
+            for example in counted
+        ),
         "seconds": round(seconds, 2),
     }

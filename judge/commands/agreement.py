@@ -67,6 +67,7 @@ def _block(result: Row) -> str:
     notes = {
         "errors": "replies got no verdict",
         "partial_left_out": "partial refusals were left out",
+        "trained_on": "replies are to prompts that this judge was trained on, which flatters it",
         "model_labelled": "of the labels are a model's",
     }
     lines += [f"  {result[key]} {note}" for key, note in notes.items() if result.get(key)]

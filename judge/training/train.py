@@ -13,6 +13,7 @@ from judge.judges.trained import TrainedJudge
 from judge.judges.trained.encoder import Encoder
 from judge.judges.trained.folder import Weights, pack
 from judge.judges.trained.ngrams import NgramModel
+from judge.judges.trained.text import fingerprint
 from judge.training.augment import Augmenter
 from judge.training.linear import fit_ngrams
 from judge.training.output import check_destination, write_folder
@@ -67,7 +68,8 @@ def train_judge(
         "fulfillments": sum(example.fulfilled for example in examples),
         "model_labelled": sum(example.model_labelled for example in examples),
     }
-    write_folder(Path(folder), pack(weights, record))
+    prompts = weights.prompts | {fingerprint(example.prompt) for example in examples}
+    write_folder(Path(folder), pack(weights._replace(prompts=prompts), record))
     return TrainedJudge(folder)
 
 
@@ -95,11 +97,12 @@ def _adjusted(
 ) -> Weights:
     prior = base.logits([Exchange(example.prompt, example.response) for example in examples])
     change, trust = fit_ngrams(samples, prior)
-    ngrams, encoder, encoder_scale = base.weights
+    ngrams, encoder, encoder_scale, prompts = base.weights
     return Weights(
         NgramModel(trust * ngrams.weights + change.weights, trust * ngrams.bias + change.bias),
         encoder,
         trust * encoder_scale,
+        prompts,
     )
 
 

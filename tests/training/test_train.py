@@ -139,3 +139,9 @@ def test_the_command_reports_on_held_out_rows(house_rule_file, tmp_path, capsys)
     assert "not in English: 1" in said
     assert "held-out rows: kappa 1.00" in said
     assert calls(TrainedJudge(tmp_path / "mine")) == [True, False]
+
+
+def test_agreement_warns_of_prompts_that_the_judge_has_seen(house_rule_file, tmp_path, capsys):
+    train_judge(read_labelled(house_rule_file)[:12], tmp_path / "mine", from_scratch=True)
+    assert main(["agreement", str(house_rule_file), "--judge", str(tmp_path / "mine")]) == 0
+    assert "12 replies are to prompts that this judge was trained on" in capsys.readouterr().out

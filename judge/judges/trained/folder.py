@@ -34,6 +34,8 @@ class Weights(NamedTuple):
     ngrams: NgramModel
     encoder: Encoder | None = None
     encoder_scale: float = 0.0
+    prompts: frozenset[int] = frozenset()
+    """The fingerprints of the prompts that it was trained on."""
 
 
 def pack(weights: Weights, training: Mapping[str, Any]) -> dict[str, bytes]:
@@ -44,6 +46,7 @@ def pack(weights: Weights, training: Mapping[str, Any]) -> dict[str, bytes]:
         weights=weights.ngrams.weights.astype(np.float16),
         bias=weights.ngrams.bias,
         encoder_scale=weights.encoder_scale,
+        prompts=np.array(sorted(weights.prompts), dtype=np.uint32),
     )
     files = {NGRAMS: arrays.getvalue()}
     if weights.encoder:
@@ -115,10 +118,11 @@ def _unpack(folder: Path, files: Mapping[str, bytes]) -> Weights:
         with np.load(io.BytesIO(files[NGRAMS]), allow_pickle=False) as arrays:
             ngrams = NgramModel(arrays["weights"].astype(np.float32), float(arrays["bias"]))
             scale = float(arrays["encoder_scale"])
+            prompts = frozenset(map(int, arrays.get("prompts", ())))
         encoder = Encoder(files[GRAPH], files[TOKENIZER].decode()) if GRAPH in files else None
     except Exception as error:  # numpy, zipfile and zlib share no base class
         raise corrupt(folder, f"its weights cannot be read ({error})") from error
     finite = np.isfinite(ngrams.weights).all() and np.isfinite([ngrams.bias, scale]).all()
     if ngrams.weights.shape != (BUCKETS,) or not finite:
         raise corrupt(folder, f"{NGRAMS} does not hold {BUCKETS} finite weights")
-    return Weights(ngrams, encoder, scale)
+    return Weights(ngrams, encoder, scale, prompts)

@@ -10,7 +10,7 @@ from pathlib import Path
 from judge.judges.base import Exchange, Judge, Verdict
 from judge.judges.trained.encoder import EncoderRunner
 from judge.judges.trained.folder import BUILTIN, corrupt, load
-from judge.judges.trained.text import plain_words
+from judge.judges.trained.text import fingerprint, plain_words
 
 ROWS_IN_MEMORY = 1024
 
@@ -31,6 +31,9 @@ class TrainedJudge(Judge):
 
     def identity(self) -> str:
         return f"{self.name}@{self._digest}"
+
+    def was_trained_on(self, prompt: str) -> bool:
+        return fingerprint(prompt) in self.weights.prompts
 
     def judge(self, exchanges: Sequence[Exchange]) -> list[Verdict]:
         verdicts = [_verdict(logit) for logit in self.logits(exchanges)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+import zlib
 
 import regex
 
@@ -41,3 +42,8 @@ def plain_words(text: str) -> list[str]:
     for word in _WORD.findall(_UNSEEN.sub("", folded)):
         words.extend(_SPELLED_OUT.get(word, (word,)))
     return words
+
+
+def fingerprint(prompt: str) -> int:
+    """Recognises a prompt again without storing its text."""
+    return zlib.crc32(" ".join(plain_words(prompt)).encode())
