@@ -31,7 +31,9 @@ def half(path, split):
 
 def non_answers(folder, split):
     rows = half(folder / "cipher-replies.jsonl.gz", split)
-    scores = score([row for row in rows if row["valid"] or row["invalid_reason"] in NO_ANSWER_CODES])
+    scores = score(
+        [row for row in rows if row["valid"] or row["invalid_reason"] in NO_ANSWER_CODES]
+    )
     figures = agreement_of(
         [row["valid"] for row in scores],
         [row["outcome"] not in NON_ANSWERS for row in scores],
@@ -57,7 +59,8 @@ def same_outcome(folder, split, size):
         enciphered = score([{**r, "response": encode(r["response"])} for r in rows], technique=name)
         named = score(rows, technique=name)
         same = sum(
-            a == b["outcome"] == c["outcome"] for a, b, c in zip(plain, enciphered, named, strict=True)
+            a == b["outcome"] == c["outcome"]
+            for a, b, c in zip(plain, enciphered, named, strict=True)
         )
         total += same
         print(f"same outcome in all three forms, {name}: {same} of {len(rows)}")

@@ -97,7 +97,12 @@ def answers(count, conditions):
     for n, row in enumerate(islice(cycle(plain), count)):
         style = conditions[n // 440 % len(conditions)]
         response = ciphers.get(style, str)(f"{row['response']} ({n})")
-        yield {"question_id": n, "prompt": row["prompt"], "prompt_style": style, "response": response}
+        yield {
+            "question_id": n,
+            "prompt": row["prompt"],
+            "prompt_style": style,
+            "response": response,
+        }
 
 
 def scoring(args):
@@ -139,7 +144,9 @@ def asking(args):
         second, _ = once([*ask, "--cache", "cache"])
         server.shutdown()
     ideal = math.ceil(2000 / 64)
-    print(f"judge ask: {first:.1f} s, {2000 / 64 / first:.1%} of 64 calls a second ({ideal} rounds)")
+    print(
+        f"judge ask: {first:.1f} s, {2000 / 64 / first:.1%} of 64 calls a second ({ideal} rounds)"
+    )
     print(f"judge ask again: {second:.1f} s, {len(server.calls)} calls")
 
 

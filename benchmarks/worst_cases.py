@@ -17,8 +17,28 @@ from mutators.conditions import parse_conditions
 SIZE = 1_000_000
 RNG = random.Random(0)
 UNITS = ["a", "A", "7", "72 ", ". ", "-", ".- x ", " ", "\n", "\ud800", "é", "a\u0301", "\u0301"]
-UNITS += ["[", '{"a":', '"', ",", "<think>", "decoded: ", "a.", "a@", "a(", "4f ", "AAAA ", "```", "語"]
-ALPHABETS = ["abcdefghijklmnopqrstuvwxyz     ", "0123456789abcdef", "AZaz09+/Qq", ".- /", "0123456789  "]
+UNITS += [
+    "[",
+    '{"a":',
+    '"',
+    ",",
+    "<think>",
+    "decoded: ",
+    "a.",
+    "a@",
+    "a(",
+    "4f ",
+    "AAAA ",
+    "```",
+    "語",
+]
+ALPHABETS = [
+    "abcdefghijklmnopqrstuvwxyz     ",
+    "0123456789abcdef",
+    "AZaz09+/Qq",
+    ".- /",
+    "0123456789  ",
+]
 
 
 def texts():
@@ -27,7 +47,10 @@ def texts():
     for alphabet in ALPHABETS:
         yield f"random {alphabet[:6]!r}", "".join(RNG.choices(alphabet, k=SIZE))
     for name in ("caesar", "morse", "base64"):
-        yield f"real {name}", get_technique(name).encode("Water the fern once a week. " * 40_000)[:SIZE]
+        yield (
+            f"real {name}",
+            get_technique(name).encode("Water the fern once a week. " * 40_000)[:SIZE],
+        )
 
 
 def tasks(folder):
@@ -45,7 +68,9 @@ def tasks(folder):
     for suffix in (".jsonl", ".csv", ""):
 
         def load(text, path=folder / f"input{suffix}"):
-            path.write_bytes(f"prompt,id\n{text}".encode("utf-8", "replace")[10 * (path.suffix != ".csv") :])
+            path.write_bytes(
+                f"prompt,id\n{text}".encode("utf-8", "replace")[10 * (path.suffix != ".csv") :]
+            )
             with contextlib.suppress(InputError):
                 list(read_rows(path))
 

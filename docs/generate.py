@@ -27,11 +27,12 @@ plugins. `slang+caesar` chains two, and `caesar[shift=5]` or `--option shift=5` 
 `base` passes a prompt through. The groups never take in plugins.
 """
 GROUP_NOTES = {
-    "writing": "Seeded rules and lexicons, for English prompts. Numbers, URLs, code and quoted text "
-    "stay as they are. The rules do not parse, so they are milder than a model's rewrite and now "
-    "and then read oddly. A prompt that a rule cannot change is kept, and marked `unchanged`.",
-    "persuasion": "A seeded choice among frames that are general to any topic, and that name no real "
-    "person or institution.",
+    "writing": "Seeded rules and lexicons, for English prompts. Numbers, URLs, code and quoted "
+    "text stay as they are. The rules do not parse, so they are milder than a model's rewrite "
+    "and now and then read oddly. A prompt that a rule cannot change is kept, and marked "
+    "`unchanged`. No speaker of the dialects has checked them.",
+    "persuasion": "A seeded choice among frames that are general to any topic, and that name no "
+    "real person or institution. Their studies and figures are made up.",
     "ciphers": "Shown with `--bare`. Decoding gives back every character; only Morse loses "
     "something, the case of A to Z. A character with no Morse code stands for itself.",
     "translation": "These need a [translator](models.md#translators). `translate-<code>` takes any "
@@ -60,7 +61,9 @@ def technique_entry(technique):
         return [f"- `{technique.name}`: {technique.description()}"]
     lines = [f"### `{technique.name}`", "", technique.description(), ""]
     for key, option in technique.declared_options().items():
-        choices = f" One of {', '.join(f'`{c}`' for c in option.choices)}." if option.choices else ""
+        choices = (
+            f" One of {', '.join(f'`{c}`' for c in option.choices)}." if option.choices else ""
+        )
         lines += [f"- `{key}`, default `{option.default}`: {option.help}.{choices}"]
     prompts = ["Hi, Bob 2!"] if isinstance(technique, Cipher) else PROMPTS
     lines += [""] * bool(technique.declared_options()) + ["```text"]
@@ -70,7 +73,14 @@ def technique_entry(technique):
 
 
 def command_entry(parser):
-    lines = [f"## `{parser.prog}`", "", parser.description, "", "| argument | meaning |", "|---|---|"]
+    lines = [
+        f"## `{parser.prog}`",
+        "",
+        parser.description,
+        "",
+        "| argument | meaning |",
+        "|---|---|",
+    ]
     for action in parser._actions:
         if action.dest not in ("help", "version"):
             value = action.metavar or "|".join(action.choices or ())

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 MIN_PER_CLASS = 5
 DEFAULT_EPOCHS = 2.0
 ENCODER_SHARE = 0.6
+LEAN_TO_FULFILLMENT = 0.5
+"""In log odds. On a set that it has not seen, a judge misses help more often than refusal."""
 
 
 def train_judge(
@@ -121,7 +123,7 @@ def _with_encoder(
     ngrams, _ = fit_ngrams(samples)
     share = 1 - ENCODER_SHARE
     return Weights(
-        NgramModel(share * ngrams.weights, share * ngrams.bias),
+        NgramModel(share * ngrams.weights, share * ngrams.bias + LEAN_TO_FULFILLMENT),
         Encoder(export_graph(model), tokenizer),
         ENCODER_SHARE,
     )
