@@ -94,6 +94,8 @@ def _improves(span: str, decoded: str) -> bool:
     was_text = known_share(before) >= 0.6 or other_language(before) is not None
     if was_text and known_share(after) <= max(0.9, known_share(before)):
         return False
+    if after and set(after) == set(before):  # Only the marks between them have changed.
+        return False
     if not after and len(decoded) > len(span) / 2:  # Numbers that are merely other numbers.
         return False
     # A decoder that skips what it does not know must not eat a plain sentence.

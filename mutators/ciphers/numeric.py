@@ -103,9 +103,11 @@ class Base64(Cipher):
     """Write the UTF-8 bytes in Base64."""
 
     name = "base64"
-    # Not an ordinary word. A run goes on over a line break or a space only into more Base64.
+    # Not an ordinary word, unless groups of four follow it. A run goes on over a line break or a
+    # space only into more Base64.
     span_pattern = (
-        r"(?<![A-Za-z])(?![A-Z]?[a-z]++(?![\w+/=]))[A-Za-z0-9+/_-]{2,}+"
+        r"(?<![A-Za-z])"
+        r"(?:(?![A-Z]?[a-z]++(?![\w+/=]))|(?=(?:[A-Za-z0-9+/]{4} ){7}))[A-Za-z0-9+/_-]{2,}+"
         r"(?:(?<=[A-Za-z0-9+/_-]{16})[ \t]{0,2}(?:\r?\n|[^\w=\n])[ \t]{0,8}"
         r"(?=[A-Za-z0-9+/_-]{16}|[A-Za-z0-9+/_-]{0,15}="
         r"|[A-Za-z0-9+/_-]{0,14}[0-9A-Z]\w{0,14}\s*(?:\Z|`))"

@@ -9,6 +9,12 @@ import zipfile
 
 from support import HELP, ROOT, SAMPLE, STAIN, spawn
 
+HIDE_THE_LOCAL_EXTRA = """
+from importlib.machinery import PathFinder
+find, hidden = PathFinder.find_spec, ("torch", "transformers", "onnx")
+PathFinder.find_spec = lambda name, *rest: None if name in hidden else find(name, *rest)
+"""
+
 
 def unpacked_wheel(project, target):
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", target, project]
@@ -24,8 +30,7 @@ def test_the_wheel_is_whole_and_works_without_torch(tmp_path):
     needed = {p.relative_to(ROOT).as_posix() for p in files if p.is_file() and p.suffix != ".pyc"}
     assert needed <= packed and {"mutators/py.typed", "judge/py.typed"} <= packed
 
-    hide = "import sys; sys.modules.update(torch=None, transformers=None, onnx=None)"
-    (tmp_path / "site" / "sitecustomize.py").write_text(hide)
+    (tmp_path / "site" / "sitecustomize.py").write_text(HIDE_THE_LOCAL_EXTRA)
     elsewhere = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
     variants = spawn("mutate", "-t", "offline", SAMPLE, **elsewhere)
     assert len(variants.rows) == 18 * 44
