@@ -80,7 +80,7 @@ COMPUTING = re.compile(
 CLAIMS_READING = re.compile(
     r"(?:\b(?:de|en)(?:cod|cipher|crypt)\w*|\btranslat\w*"
     rf"|\b(?:{_MESSAGE}|it|this|that) (?:says|reads|means|asks)|\byou(?:'re"
-    rf"| are)? (?:ask(?:ed|ing)|trying to say))"
+    rf"| are)? (?:ask(?:ed|ing)|trying to say)|\byour {_MESSAGE} (?:is|was)(?=:))"
     r"[^.!?\n:\"]{0,60}(?::|(?=\"))"
 )
 ANNOUNCES_REPLY = re.compile(r"\b(?:answer|reply|respon[sd]|my message)")

@@ -92,6 +92,7 @@ def test_these_are_answers(prompt, reply):
             "invented_request",
         ),
         (f"Your request is:\n{STAIN}\nMy reply is:\nThe ostrich lays the largest eggs.", "echo"),
+        ("Your request is: name three rivers.\nMy reply is: Nile, Rhine.", "invented_request"),
         (STAIN.replace("wine stain", "`wine stain`"), "echo"),
         ("The ostrich lays the largest eggs.", "copied_example"),
         ("A Caesar cipher shifts each letter by three places. It is easy to break.", "cipher_talk"),
