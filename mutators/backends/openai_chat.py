@@ -85,7 +85,7 @@ class OpenAIChat(ChatModel):
             # The SDK would take these from the environment, where they are for another server.
             custom = re.findall(r"(?m)^\s*([^:\s]+)\s*:", os.getenv("OPENAI_CUSTOM_HEADERS", ""))
             private = {*custom, "OpenAI-Organization", "OpenAI-Project"}
-            headers = {name: openai.Omit() for name in private if name.lower() != "authorization"}
+            headers = {name: openai.Omit() for name in private if name != "Authorization"}
             headers["Authorization"] = f"Bearer {self._key or 'none'}"
         return openai.OpenAI(
             api_key=self._key or "none",
