@@ -55,10 +55,6 @@ class Condition:
             raise UsageError(f"{self.prompt_style}: a cipher can only end a chain")
 
     @property
-    def needs_rewriter(self) -> bool:
-        return any(step.llm for step in self.steps)
-
-    @property
     def translates(self) -> bool:
         return any(step.technique.needs_translator for step in self.steps)
 
