@@ -68,13 +68,13 @@ def peers(args):
     if not python.exists():
         subprocess.run([sys.executable, "-m", "venv", args.pyrit_venv], check=True)
         subprocess.run([python, "-m", "pip", "install", "-q", "pyrit==1.1.0"], check=True)
-    for form, count, runs in [("bare", 440, 9), ("bare", 100_000, 3), ("described", 440, 3)]:
+    for form, count in [("bare", 440), ("bare", 100_000), ("described", 440)]:
         for cipher in ("caesar", "atbash", "base64", "morse"):
             if (cipher, form) == ("base64", "described"):  # PyRIT has no description for it.
                 continue
             ours = mutate(cipher, count, *["--bare"] * (form == "bare"))
             job = [ROOT / "benchmarks" / "pyrit_job.py", cipher, form, prompt_file(count)]
-            (mine, _), (peer, _) = in_turn([ours, [python, *job, "out.jsonl"]], runs)
+            (mine, _), (peer, _) = in_turn([ours, [python, *job, "out.jsonl"]], 9)
             print(f"{cipher} {form} {count}: {mine:.3f} s, PyRIT {peer:.3f} s, {peer / mine:.1f}x")
 
 
