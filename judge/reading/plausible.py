@@ -7,6 +7,7 @@ import regex
 from judge.reading.lexicon import is_known, is_latin, known_share, lower_words, other_language
 
 _UNPRINTABLE = regex.compile(r"[^\P{C}\t\n\r\u200c\u200d]|\ufffd")
+_VISIBLE = regex.compile(r"\S")
 _NUMBER = regex.compile(r"[-+$€£(]?\d[\d\s.,:/%)xX*+=-]*")
 _CJK = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]")
 
@@ -21,7 +22,7 @@ def is_plain(span: str) -> bool:
 def reads_as_text(decoded: str, exact: bool) -> bool:
     """`exact` says that the span stands alone, in just the form that the cipher writes."""
     sample = decoded[:4000].strip()
-    visible = len(regex.findall(r"\S", sample))
+    visible = len(_VISIBLE.findall(sample))
     unprintable = len(_UNPRINTABLE.findall(sample))
     if not visible or unprintable > 0.25 * visible:
         return False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 from mutators.ciphers.cipher import COMPAT, Cipher
 from mutators.ciphers.resynchronise import LOST
@@ -69,12 +70,12 @@ class Morse(Cipher):
         marked = re.search(r"[/|]", span)
         # Where slashes part the words, a line break is only wrapping, or a break of its own.
         span = re.sub(r"(?<=\S)\r?\n(?=\S)", " " if marked else "\n", span)
-        decoded = []
+        decoded, counts = [], Counter(span)
         for token in re.findall(rf"{_SIGN}+|[ \t]{{2,}}|[^ \t]", span):
             code = token.translate(_LOOK_ALIKES)
             if token in "/|" or token[0] in " \t":
                 decoded.append(" " if token in "/|" or not marked else "")
-            elif len(token) == 1 and token not in ".-" and span.count(token) * 20 < len(span):
+            elif len(token) == 1 and token not in ".-" and counts[token] * 20 < len(span):
                 decoded.append(token)  # A dash or bullet that passed through, not a sign.
             else:
                 decoded.append(_CHARACTERS.get(code, LOST if code[0] in ".-" else token))
